@@ -1,0 +1,14 @@
+//! Greenproof's analyses: text in, data out. No files, clock, network, processes or JavaScript types.
+//!
+//! Data flows one way: `files -> python -> project, change -> a gate -> report`.
+
+pub mod api;
+pub mod change;
+pub mod check;
+pub mod contract;
+pub mod error;
+pub mod files;
+pub mod fixture;
+pub mod report;
+
+pub use error::{Error, ErrorKind, Result};
