@@ -5,6 +5,7 @@
 pub mod api;
 pub mod change;
 pub mod check;
+pub mod citations;
 pub mod contract;
 pub mod error;
 pub mod files;
