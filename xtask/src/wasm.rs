@@ -1,0 +1,88 @@
+//! From a crate to a `.wasm` with its JavaScript bindings.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::outputs::Step;
+use crate::process::{CommandExt, say};
+use crate::toolchain::WASM_TARGET;
+use crate::workspace::Workspace;
+
+/// What rustc emits for this target, plus the features in `.cargo/config.toml`.
+const FEATURES: [&str; 7] = [
+    "--enable-simd",
+    "--enable-bulk-memory",
+    "--enable-sign-ext",
+    "--enable-mutable-globals",
+    "--enable-nontrapping-float-to-int",
+    "--enable-reference-types",
+    "--enable-multivalue",
+];
+
+#[derive(Clone, Copy)]
+pub enum Optimise {
+    Speed,
+    Size,
+    BuildTime,
+}
+
+impl Optimise {
+    fn cargo_profile(self) -> &'static str {
+        match self {
+            Self::Speed => "wasm-fast",
+            Self::Size => "wasm-small",
+            Self::BuildTime => "wasm-quick",
+        }
+    }
+
+    fn wasm_opt_level(self) -> Option<&'static str> {
+        match self {
+            Self::Speed => Some("-O3"),
+            Self::Size => Some("-Oz"),
+            Self::BuildTime => None,
+        }
+    }
+}
+
+pub struct Module {
+    pub package: &'static str,
+    /// The stem of the output files.
+    pub name: &'static str,
+    pub typescript: bool,
+    pub optimise: Optimise,
+}
+
+/// Builds the module and returns the folder that holds its files.
+pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
+    let profile = module.optimise.cargo_profile();
+    workspace.cargo_wasm("build").args(["--lib", "--package", module.package, "--profile", profile]).run()?;
+
+    let file = format!("{}.wasm", module.package.replace('-', "_"));
+    let compiled = workspace.target.join(WASM_TARGET).join(profile).join(file);
+    let folder = workspace.scratch(&format!("{}-{profile}", module.name));
+    let level = module.optimise.wasm_opt_level();
+    let step = Step {
+        stamp: folder.with_extension("stamp"),
+        inputs: vec![compiled.clone()],
+        outputs: vec![folder.clone()],
+        settings: format!("{level:?} {FEATURES:?}"),
+    };
+    step.run_if_stale(|| {
+        say(format!("generating bindings for {}", module.package));
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(&compiled).out_name(module.name).web(true)?.omit_default_module_path(false);
+        bindgen.typescript(module.typescript).generate(&folder)?;
+
+        let Some(level) = level else { return Ok(()) };
+        say(format!("optimising {} with wasm-opt {level}", module.package));
+        let wasm = folder.join(format!("{}_bg.wasm", module.name));
+        workspace.command("wasm-opt").arg(level).args(FEATURES).arg(&wasm).arg("-o").arg(&wasm).run()
+    })?;
+    Ok(folder)
+}
