@@ -1,0 +1,156 @@
+//! Words in any script, reduced to what their inflections share.
+
+use std::sync::LazyLock;
+
+use frostem::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::{dates, numbers};
+
+/// Words that any two texts share. Negations are not among them.
+const FUNCTION_WORDS: &str = "\
+    a about across additionally after again against along already also although am among an and another any are \
+    around as at be because been before being between both but by can could currently d did do does doing during \
+    each either even every for from further furthermore had has have having he her here hers him his how however i \
+    if in indeed instead into is it its itself just ll m may me might more moreover most much must my now of on \
+    once onto or other our ours out over own per re s same shall she should since so some still such t than that \
+    the their theirs them themselves then there therefore these they this those though through thus to too under \
+    until up upon us ve very via was we were what when where whereas whether which while who whom whose why will \
+    with within would yet you your \
+    aber als auch auf aus bei das dass dem den der des die durch ein eine einem einen einer es für hat im ist mit \
+    nach oder sich sie sind und vom von werden wird wurde wurden zu zum zur \
+    à au aux avec ce cette dans de du elle en est et été il l la le les ont ou par qu que qui sa se sont sur un une \
+    al como con del el fue ha las lo los para por su una y ao com da dos e em foi na o os um uma che è della di gli \
+    а был была были было в во для же за и из к как на о от по при с со у что это";
+/// Words that only point at a source or name the type of a detail.
+const FRAMING_WORDS: &str = "according commit issue pr say says said version";
+/// Forms that no suffix rule relates.
+const IRREGULAR: &str = "\
+    began:begin begun:begin became:become bought:buy broke:break broken:break brought:bring built:build came:come \
+    caught:catch children:child chose:choose chosen:choose drew:draw drawn:draw fell:fall fallen:fall found:find \
+    froze:freeze frozen:freeze gave:give given:give gone:go went:go got:get grew:grow grown:grow held:hold \
+    hid:hide hidden:hide hung:hang indices:index kept:keep knew:know known:know led:lead lost:lose made:make \
+    meant:mean paid:pay ran:run rebuilt:rebuild rewritten:rewrite rewrote:rewrite risen:rise rose:rise saw:see \
+    seen:see sent:send shown:show shrank:shrink shrunk:shrink sold:sell spent:spend taken:take took:take \
+    thought:think threw:throw thrown:throw told:tell won:win written:write wrote:write cannot:not never:not no:not";
+/// Longest first.
+const KOREAN_PARTICLES: &str = "\
+    에서는 에서도 으로는 입니다 에서 으로 에는 에도 에게 부터 까지 보다 처럼 이다 은 는 이 가 을 를 에 의 와 과 도 로 만";
+const KOREAN_AUXILIARIES: &[&str] =
+    &["있습", "있다", "있는", "합니", "했습", "됩니", "되었", "그리", "또한", "것", "수", "및", "그"];
+const CHINESE_PARTICLES: &[char] = &['的', '了', '是', '在', '和', '被', '把', '将', '从', '与', '也', '就', '都'];
+/// Anything longer is data, not a word, and is compared as it is.
+const LONGEST_STEMMED: usize = 64;
+
+pub fn is_function_word(lower: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split(' ').collect());
+    WORDS.contains(lower)
+}
+
+/// What a word is, apart from its context.
+#[derive(Clone)]
+pub struct Entry {
+    /// None for a word that carries no meaning of its own.
+    pub stem: Option<SmolStr>,
+    pub month: Option<u8>,
+    pub number: Option<u8>,
+}
+
+/// Remembers each word's entry: stemming costs more than all the rest of reading a record.
+#[derive(Default)]
+pub struct Stems(FxHashMap<SmolStr, Entry>);
+
+impl Stems {
+    pub(super) fn entry(&mut self, word: &str) -> Entry {
+        if let Some(entry) = self.0.get(word) {
+            return entry.clone();
+        }
+        let lower = word.to_lowercase();
+        // "US" and "WHO" are not "us" and "who".
+        let acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+        let empty = (is_function_word(&lower) && !acronym) || FRAMING_WORDS.split(' ').any(|other| other == lower);
+        let (month, number) = (dates::month_named(&lower), numbers::number_named(&lower));
+        let entry =
+            Entry { stem: (!empty).then(|| stem(if acronym { &lower } else { base_form(&lower) })), month, number };
+        self.0.insert(word.into(), entry.clone());
+        entry
+    }
+}
+
+fn base_form(lower: &str) -> &str {
+    static BASES: LazyLock<FxHashMap<&str, &str>> =
+        LazyLock::new(|| IRREGULAR.split(' ').filter_map(|pair| pair.split_once(':')).collect());
+    BASES.get(lower).copied().unwrap_or(lower)
+}
+
+fn stem(lower: &str) -> SmolStr {
+    if lower.len() > LONGEST_STEMMED {
+        return lower.into();
+    }
+    let cyrillic = lower.starts_with(|c| matches!(c, '\u{400}'..='\u{4ff}'));
+    let stemmer = Stemmer::new(if cyrillic { Algorithm::Russian } else { Algorithm::English });
+    stemmer.stem(lower).into()
+}
+
+/// Scripts in which spaces do not set words apart, or particles attach to them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Script {
+    Hangul,
+    Han,
+    Hiragana,
+    Katakana,
+    /// Thai, Lao, Myanmar and Khmer.
+    SouthEastAsian,
+}
+
+pub fn script(c: char) -> Option<Script> {
+    Some(match c {
+        ..'\u{e00}' => return None,
+        '\u{ac00}'..='\u{d7a3}' => Script::Hangul,
+        '々' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => Script::Han,
+        '\u{3041}'..='\u{309f}' => Script::Hiragana,
+        '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9f}' => Script::Katakana,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' => Script::SouthEastAsian,
+        _ => return None,
+    })
+}
+
+pub fn is_unspaced(c: char) -> bool {
+    script(c).is_some()
+}
+
+/// A letter, mark, digit or underscore of a script that spaces its words.
+pub fn is_word_char(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric() || c == '_';
+    }
+    unicode_ident::is_xid_continue(c) && !is_unspaced(c) && !matches!(c, '·' | '・' | '･')
+}
+
+/// Stands in for word segmentation, which needs a dictionary, in a run of one script.
+pub fn unspaced_words<'a>(run: &'a str, script: Script, emit: &mut impl FnMut(&'a str)) {
+    match script {
+        Script::Hangul => {
+            let bare = KOREAN_PARTICLES.split(' ').find_map(|particle| run.strip_suffix(particle)).unwrap_or(run);
+            // Korean inflects at the end, and most roots are two syllables long.
+            let root = &bare[..bare.len().min("가가".len())];
+            if !root.is_empty() && !KOREAN_AUXILIARIES.contains(&root) {
+                emit(root);
+            }
+        }
+        Script::Han => run.split(CHINESE_PARTICLES).for_each(|piece| {
+            grams(piece, 1, emit);
+            grams(piece, 2, emit);
+        }),
+        Script::Katakana => emit(run.trim_end_matches('ー')),
+        // Particles and endings.
+        Script::Hiragana => {}
+        Script::SouthEastAsian => grams(run, 3, emit),
+    }
+}
+
+fn grams<'a>(run: &'a str, length: usize, emit: &mut impl FnMut(&'a str)) {
+    let offsets = || run.char_indices().map(|(at, _)| at).chain([run.len()]);
+    offsets().zip(offsets().skip(length)).for_each(|(start, end)| emit(&run[start..end]));
+}
