@@ -108,7 +108,7 @@ impl Builder {
                 Value::Identifier if term.text.chars().all(char::is_alphabetic) => {
                     self.add_phrase("name", term.text, Match::Words);
                 }
-                Value::Identifier => self.add_phrase("identifier", term.text, Match::Code),
+                Value::Identifier => self.add_phrase("identifier", hyphenated(text, &term), Match::Code),
                 Value::Word(_) if capitals_mark_names && is_name(text, &term) => self.add_term(Role::Name, term),
                 Value::Word(_) => self.add_term(Role::Word, term),
                 value => self.add_term(Role::Detail(value.noun()), term),
@@ -141,6 +141,17 @@ impl Builder {
             None => self.parts.push(part),
         }
     }
+}
+
+/// All of `docker-compose.yml`, of which the scanner takes only the end for an identifier.
+fn hyphenated<'a>(text: &'a str, term: &Term) -> &'a str {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let (before, after) = (&text[..term.start], &text[term.start + term.text.len()..]);
+    let lead = &before[before.trim_end_matches(is_part).len()..];
+    let lead = lead.rsplit("--").next().unwrap_or(lead).trim_start_matches(['-', '_']);
+    let tail = &after[..after.len() - after.trim_start_matches(is_part).len()];
+    let tail = tail.split("--").next().unwrap_or(tail).trim_end_matches(['-', '_']);
+    &text[before.len() - lead.len()..text.len() - after.len() + tail.len()]
 }
 
 fn is_name(text: &str, term: &Term) -> bool {

@@ -201,8 +201,8 @@ fn continuation(cursor: &mut Cursor, numbered: bool) -> Option<()> {
 fn is_identifier(text: &str) -> bool {
     let bytes = text.as_bytes();
     let dunder = text.len() > 4 && text.starts_with("__") && text.ends_with("__");
-    // Underscores on both sides are Markdown emphasis.
-    let snake = text.trim_matches('_').contains('_') || (text.starts_with('_') && !text.ends_with('_'));
+    // An underscore at either end is as likely to be Markdown emphasis.
+    let snake = text.trim_matches('_').contains('_');
     let dotted = text.contains(['.', ':', '@']) && text.split('.').any(|part| part.chars().count() > 2);
     let camel = bytes.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     dunder || snake || dotted || (camel && !text.contains('/')) || bytes.iter().any(u8::is_ascii_digit)

@@ -60,6 +60,8 @@ fn identifiers_and_code() {
     );
     compare("Queue.push()", &["`Queue.push(job)`"], &["Queue.pushd", "Stack.push"]);
     compare("--burst", &["`--burst`"], &["--burst-size", "burst"]);
+    compare("docker-compose.yml", &["`docker-compose.yml`"], &["podman-compose.yml"]);
+    stands("It is _really quite_ fast.", "It is really quite fast.");
     compare("`-v`", &["-v"], &["-V"]);
     compare("`delay = 1`", &["delay=1"], &["delay=1.5", "delay=10", "delay>1"]);
     compare("UTF-8", &["utf-8"], &["UTF-16 with 8 workers"]);
