@@ -10,6 +10,9 @@ pub mod contract;
 pub mod error;
 pub mod files;
 pub mod fixture;
+pub mod python;
 pub mod report;
+#[cfg(test)]
+mod typescript;
 
 pub use error::{Error, ErrorKind, Result};

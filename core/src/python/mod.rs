@@ -1,0 +1,28 @@
+//! Python source as typed syntax.
+//!
+//! `scan` cuts text into tokens and `statements` nests them by indentation. tree-sitter parses each
+//! distinct `shape` of statement once (`grammar`), `lower` types the result, and `blocks` joins it up.
+
+mod ast;
+mod blocks;
+mod decode;
+mod grammar;
+mod literal;
+mod lower;
+mod module;
+mod operator;
+mod problem;
+mod query;
+mod scan;
+mod shape;
+mod statements;
+mod unparse;
+pub mod visit;
+
+pub use ast::*;
+pub use literal::string_repr;
+pub use module::Module;
+pub use problem::{Problem, ProblemKind};
+pub use query::{argument, docstring, dotted, is_dunder, is_identifier, keyword, positional};
+pub use scan::in_word;
+pub use unparse::{ParameterText, parameter_list, unparse, unparse_args, unparse_type_params};

@@ -1,0 +1,175 @@
+//! One Python file. Declarations are parsed at once, and each function's body when it is first needed.
+
+use std::cell::OnceCell;
+
+use super::blocks::{Builder, own_statements};
+use super::scan::Tok;
+use super::statements::{self, Statement};
+use super::{Function, Name, Problem, ProblemKind, Span, Stmt, StmtKind, decode, visit};
+
+pub struct Module {
+    text: String,
+    decoding: Option<Box<Problem>>,
+    outline: OnceCell<Outline>,
+    syntax: OnceCell<Option<Box<Problem>>>,
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+#[derive(Default)]
+struct Outline {
+    statements: Vec<Statement>,
+    top_level: Vec<Stmt>,
+    imports: OnceCell<Vec<Stmt>>,
+    globals: OnceCell<Vec<Name>>,
+    problem: Option<Box<Problem>>,
+}
+
+impl Module {
+    /// Decodes a file. Nothing is parsed until something is asked.
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        let (text, decoding) = decode::decode(bytes);
+        Self::new(text, decoding.err())
+    }
+
+    pub fn from_text(text: impl Into<String>) -> Self {
+        Self::new(decode::with_newlines(text.into()), None)
+    }
+
+    /// Stands for a file whose bytes could not be had.
+    pub fn unreadable(reason: String) -> Self {
+        Self::new(String::new(), Some(Box::new(Problem { kind: ProblemKind::Unreadable, span: Span::default(), message: reason })))
+    }
+
+    fn new(text: String, decoding: Option<Box<Problem>>) -> Self {
+        Self { text, decoding, outline: OnceCell::new(), syntax: OnceCell::new(), line_starts: OnceCell::new() }
+    }
+
+    /// With `\n` line endings. Spans are offsets in it.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn source(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    pub fn top_level(&self) -> &[Stmt] {
+        &self.outline().top_level
+    }
+
+    pub fn body<'f>(&self, function: &'f Function) -> &'f [Stmt] {
+        function.body.get_or_init(|| self.builder().block(function.statements.clone()))
+    }
+
+    /// What a function's declaration depends on, without parsing the rest of it: its docstring, then its
+    /// `raise` statements and assignments to attributes, flattened.
+    pub fn digest<'f>(&self, function: &'f Function) -> &'f [Stmt] {
+        function.digest.get_or_init(|| {
+            let statements = &self.outline().statements;
+            let wanted = own_statements(statements, function.statements.clone()).filter(|&index| {
+                let Statement { head, stores_attribute, .. } = statements[index];
+                stores_attribute || head == Tok::Raise || (index == function.statements.start && matches!(head, Tok::Str | Tok::Open(_)))
+            });
+            self.parse_alone(wanted)
+        })
+    }
+
+    /// Every import statement, those inside functions too.
+    pub fn imports(&self) -> &[Stmt] {
+        self.outline().imports.get_or_init(|| self.parse_all(&[Tok::Import, Tok::From]))
+    }
+
+    /// The names in `global` statements.
+    pub fn globals(&self) -> &[Name] {
+        self.outline().globals.get_or_init(|| {
+            let names = self.parse_all(&[Tok::Global]).into_iter().flat_map(|stmt| match stmt.kind {
+                StmtKind::Global(names) => names,
+                _ => Vec::new(),
+            });
+            names.collect()
+        })
+    }
+
+    /// What keeps the file's declarations from being read. If there is a problem, it has none.
+    pub fn outline_problem(&self) -> Option<&Problem> {
+        self.outline().problem.as_deref()
+    }
+
+    /// The first fault anywhere in the file. This parses every function's body.
+    pub fn syntax_error(&self) -> Option<&Problem> {
+        self.outline_problem().or_else(|| self.syntax.get_or_init(|| self.first_problem_in_bodies(self.top_level())).as_deref())
+    }
+
+    fn first_problem_in_bodies(&self, block: &[Stmt]) -> Option<Box<Problem>> {
+        let mut problem = None;
+        visit::statements(block, &mut |stmt| match &stmt.kind {
+            _ if problem.is_some() => {}
+            StmtKind::Function(function) => problem = self.first_problem_in_bodies(self.body(function)),
+            StmtKind::Invalid => problem = self.problem_in(stmt.span),
+            _ => {}
+        });
+        problem
+    }
+
+    /// A body keeps only the mark of a statement that does not parse, so this parses it again.
+    fn problem_in(&self, span: Span) -> Option<Box<Problem>> {
+        let statements = &self.outline().statements;
+        let first = statements.partition_point(|statement| statement.span.start < span.start);
+        let mut builder = self.builder();
+        (first..statements.len()).take_while(|&index| span.contains(statements[index].span)).find_map(|index| {
+            builder.alone(index);
+            builder.problem.take()
+        })
+    }
+
+    /// The line of an offset, counted from 1.
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
+    }
+
+    /// A line without its ending. Past the last line, an empty span.
+    pub fn line_span(&self, line: u32) -> Span {
+        let start_of = |line: u32| self.line_starts().get(line.saturating_sub(1) as usize).copied();
+        let length = self.text.len() as u32;
+        Span { start: start_of(line).unwrap_or(length), end: start_of(line.max(1) + 1).map_or(length, |next| next - 1) }
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts().len() as u32 - u32::from(self.text.is_empty() || self.text.ends_with('\n'))
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1)).collect()
+        })
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            let statements = match self.decoding.clone().map_or_else(|| statements::split(&self.text), Err) {
+                Ok(statements) => statements,
+                Err(problem) => return Outline { problem: Some(problem), ..Outline::default() },
+            };
+            let mut builder = Builder::new(&self.text, &statements);
+            let top_level = builder.block(0..statements.len());
+            match builder.problem {
+                None => Outline { statements, top_level, ..Outline::default() },
+                problem => Outline { problem, ..Outline::default() },
+            }
+        })
+    }
+
+    fn builder(&self) -> Builder<'_> {
+        Builder::new(&self.text, &self.outline().statements)
+    }
+
+    fn parse_all(&self, heads: &[Tok]) -> Vec<Stmt> {
+        let statements = &self.outline().statements;
+        self.parse_alone((0..statements.len()).filter(|&index| heads.contains(&statements[index].head)))
+    }
+
+    fn parse_alone(&self, indices: impl Iterator<Item = usize>) -> Vec<Stmt> {
+        let mut builder = None;
+        indices.filter_map(|index| builder.get_or_insert_with(|| self.builder()).alone(index)).collect()
+    }
+}
