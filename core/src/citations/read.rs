@@ -16,6 +16,9 @@ pub const MAX_FILE_BYTES: usize = 128 << 20;
 pub fn read_records(name: &str, bytes: &[u8]) -> Result<Vec<Record>> {
     let text = decode(name, bytes)?;
     let mut values = parse(name, &text)?;
+    if values.is_empty() {
+        return Err(Error::input(format!("{name} is empty; if there really are no records, write []")));
+    }
     if let [Value::Object(object)] = values.as_mut_slice() {
         if let Some(list @ Value::Array(_)) = object.remove("records") {
             values = vec![list];

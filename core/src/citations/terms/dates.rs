@@ -1,5 +1,9 @@
 //! Dates and times of day, as people and git write them.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::{Cursor, Value};
 
 /// English, then German, French, Spanish, Portuguese, Italian and Russian.
@@ -23,8 +27,10 @@ pub fn is_month(word: &str) -> bool {
 }
 
 pub fn month_named(lower: &str) -> Option<u8> {
-    let index = MONTHS.iter().position(|names| lower.len() > 2 && names.split(' ').any(|name| name == lower))?;
-    Some(index as u8 + 1)
+    static NAMED: LazyLock<FxHashMap<&str, u8>> = LazyLock::new(|| {
+        MONTHS.iter().zip(1..).flat_map(|(names, month)| names.split(' ').map(move |name| (name, month))).collect()
+    });
+    NAMED.get(lower).copied()
 }
 
 /// A date or time that starts with a digit.

@@ -1,5 +1,8 @@
 //! Numbers, quantities and versions. Numbers stay decimal strings, so none is rounded or overflows.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::value::{SHORT_SHA, Unit};
@@ -127,8 +130,9 @@ pub fn number_named(lower: &str) -> Option<u8> {
     const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
         fifteen sixteen seventeen eighteen nineteen";
     const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-    let position = |names: &str| names.split(' ').position(|name| name == lower).map(|index| index as u8);
-    position(SMALL).or_else(|| position(TENS).map(|index| 20 + 10 * index))
+    static NAMED: LazyLock<FxHashMap<&str, u8>> =
+        LazyLock::new(|| SMALL.split(' ').zip(0..).chain(TENS.split(' ').zip((20..100).step_by(10))).collect());
+    NAMED.get(lower).copied()
 }
 
 /// The power of ten.

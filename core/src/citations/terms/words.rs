@@ -24,7 +24,7 @@ const FUNCTION_WORDS: &str = "\
     al como con del el fue ha las lo los para por su una y ao com da dos e em foi na o os um uma che è della di gli \
     а был была были было в во для же за и из к как на о от по при с со у что это";
 /// Words that only point at a source or name the type of a detail.
-const FRAMING_WORDS: &str = "according commit issue pr say says said version";
+const FRAMING_WORDS: &[&str] = &["according", "commit", "issue", "pr", "say", "says", "said", "version"];
 /// Forms that no suffix rule relates.
 const IRREGULAR: &str = "\
     began:begin begun:begin became:become bought:buy broke:break broken:break brought:bring built:build came:come \
@@ -69,7 +69,7 @@ impl Stems {
         let lower = word.to_lowercase();
         // "US" and "WHO" are not "us" and "who".
         let acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
-        let empty = (is_function_word(&lower) && !acronym) || FRAMING_WORDS.split(' ').any(|other| other == lower);
+        let empty = (is_function_word(&lower) && !acronym) || FRAMING_WORDS.contains(&lower.as_str());
         let (month, number) = (dates::month_named(&lower), numbers::number_named(&lower));
         let entry =
             Entry { stem: (!empty).then(|| stem(if acronym { &lower } else { base_form(&lower) })), month, number };

@@ -21,6 +21,7 @@ fn errors_name_the_place_and_the_cause() {
         ("{\"id\": 1, \"text\": \"a\"}\n{\"id\": 2,}", "line 2"),
         (r#"[{"id": 1, "text": "a"}, {"id": 2, "body": "b"}]"#, "record 2: missing field `text`"),
         (r#"[{"id": null, "text": "a"}]"#, "an id must be"),
+        ("\n", "is empty"),
         (r#"["a"]"#, "record 1: not an object"),
         (&"[".repeat(100_000), "recursion limit"),
     ] {
