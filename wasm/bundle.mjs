@@ -1,4 +1,71 @@
-// Bundles the package's TypeScript and wasm-bindgen's output into dist/.
-import { build } from "esbuild";
+// Makes the npm package in dist/ from wasm/js and wasm-bindgen's output in dist/wasm.
 
-await build({ entryPoints: ["dist/wasm/greenproof.js"], outfile: "dist/browser.js", bundle: true, format: "esm" });
+import { execFileSync } from "node:child_process";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { build, transform } from "esbuild";
+
+/** wasm-bindgen keeps its instance in module variables. Inside a function, there can be a new one after a trap. */
+const bindings = {
+  name: "bindings",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^greenproof:bindings$/ }, ({ path }) => ({ path, namespace: "bindings" }));
+    bundler.onLoad({ filter: /./, namespace: "bindings" }, async () => {
+      const options = { format: "iife", globalName: "bindings", define: { "import.meta.url": "undefined" } };
+      const { code } = await transform(readFileSync("dist/wasm/greenproof.js", "utf8"), options);
+      return { contents: `export function createBindings() { ${code} return bindings; }` };
+    });
+  },
+};
+
+/** Every millisecond of start-up counts, and these modules are slow to load and often unused. */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(child_process|os|tty)$/ }, ({ path, namespace }) =>
+      namespace === "lazy" ? { path, external: true } : { path, namespace: "lazy" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
+      const getter = (name) => `get ${name}() { return require("${path}").${name}; }`;
+      const names = Object.keys(await import(path)).filter((name) => name !== "default");
+      return { contents: `module.exports = { ${names.map(getter).join(", ")} };` };
+    });
+  },
+};
+
+async function bundle(entry, output, options) {
+  const shared = { bundle: true, write: false, target: "es2022", plugins: [bindings] };
+  const { outputFiles } = await build({ ...shared, entryPoints: [`wasm/js/${entry}`], ...options });
+  publish(output, outputFiles[0].text, options.banner ? 0o755 : 0o644);
+}
+
+/** By renaming, so that a command that is running never reads half a file. */
+function publish(name, text, mode = 0o644) {
+  writeFileSync(`dist/${name}.partial`, text, { mode });
+  renameSync(`dist/${name}.partial`, `dist/${name}`);
+}
+
+/** commander and ignore are part of the CLI's bundle, so their notices go with it. */
+function notices(licences) {
+  return licences.map((file) => `${file.split("/")[0]}\n\n${readFileSync(`node_modules/${file}`, "utf8")}`).join("\n");
+}
+
+const node = { platform: "node", format: "cjs" };
+await Promise.all([
+  bundle("cli/main.ts", "cli.cjs", {
+    ...node,
+    banner: { js: "#!/usr/bin/env node" },
+    plugins: [bindings, lazyBuiltins],
+  }),
+  bundle("node.ts", "index.cjs", node),
+  bundle("browser.ts", "browser.js", { platform: "browser", format: "esm" }),
+]);
+// One copy serves both module systems, so there is one instance and one error class.
+publish("index.js", 'export * from "./index.cjs";\n');
+publish("NOTICES.txt", notices(["commander/LICENSE", "ignore/LICENSE-MIT"]));
+
+const tsc = ["node_modules/typescript/bin/tsc", "--project", "wasm/tsconfig.declarations.json", "--noCheck"];
+execFileSync(process.execPath, tsc, { stdio: "inherit" });
+publish("types/package.json", '{ "type": "commonjs" }\n');
+publish("index.d.cts", 'export * from "./types/node.js";\n');
+publish("index.d.ts", 'export * from "./types/node.js";\n');
+publish("browser.d.ts", 'export * from "./types/browser.js";\n');

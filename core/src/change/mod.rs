@@ -1,5 +1,7 @@
 //! Two states of a project, and the files that differ between them.
 
+mod patch;
+
 use crate::Result;
 use crate::files::Tree;
 

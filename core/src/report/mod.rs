@@ -1,6 +1,7 @@
 //! What every gate returns. Gates never print: renderers read this one type.
 
 mod diagnostic;
+pub mod render;
 mod rule;
 
 use std::collections::BTreeMap;

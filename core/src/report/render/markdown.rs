@@ -1,0 +1,49 @@
+//! The report for a pull request comment or a job summary.
+
+use super::escape::{markdown, markdown_block, markdown_code};
+use super::text::{fold_notes, verdict};
+use super::{RenderOptions, View, place};
+use crate::report::{Diagnostic, Location, Outcome, Severity};
+
+pub fn render(outcome: &Outcome, view: &dyn View, options: &RenderOptions) -> String {
+    let mut blocks = vec![format!("## Greenproof: {}", verdict(outcome))];
+    blocks.push(format!("**Summary:** {}", markdown(&outcome.summary)));
+    blocks.extend(view.advice().map(|advice| markdown(&advice)));
+    let (shown, folded) = fold_notes(outcome, options);
+    blocks.extend(shown.into_iter().flat_map(diagnostic));
+    blocks.extend(folded.map(|folded| format!("Not shown: {}.", markdown(&folded))));
+    if !outcome.unchecked.is_empty() {
+        let items = outcome.unchecked.iter();
+        let items = items.map(|item| format!("- {}: {}", markdown_code(&item.path), markdown(&item.reason)));
+        blocks.extend(["### Unchecked".to_owned(), items.collect::<Vec<_>>().join("\n")]);
+    }
+    blocks.extend(view.markdown());
+    blocks.join("\n\n") + "\n"
+}
+
+fn diagnostic(diagnostic: &Diagnostic) -> Vec<String> {
+    let severity = match diagnostic.severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+        Severity::Note => "Note",
+    };
+    let mut blocks = vec![format!("### {severity}: {}", markdown_code(&diagnostic.rule))];
+    blocks.extend(source(&diagnostic.location, &diagnostic.message));
+    blocks.extend(diagnostic.evidence.iter().flat_map(|evidence| source(&evidence.location, &evidence.note)));
+    if let Some(witness) = &diagnostic.witness {
+        blocks.extend(["**Witness:**".to_owned(), markdown_block("python", witness)]);
+    }
+    match diagnostic.help.as_deref() {
+        Some(help) if help.contains('\n') => blocks.extend(["**Help:**".to_owned(), markdown_block("text", help)]),
+        Some(help) => blocks.push(format!("**Help:** {}", markdown(help))),
+        None => {}
+    }
+    blocks
+}
+
+fn source(location: &Location, note: &str) -> Vec<String> {
+    let language = if location.path.ends_with(".py") || location.path.ends_with(".pyi") { "python" } else { "text" };
+    let code = Some(location.code.trim()).filter(|code| !code.is_empty());
+    let caption = format!("{}: {}", markdown_code(&place(location)), markdown(note));
+    [caption].into_iter().chain(code.map(|code| markdown_block(language, code))).collect()
+}

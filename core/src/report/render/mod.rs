@@ -1,0 +1,70 @@
+//! Reports as text, JSON, Markdown, SARIF and GitHub annotations: pure functions of the report.
+
+mod escape;
+mod github;
+mod json;
+mod markdown;
+mod page;
+mod sarif;
+mod snippet;
+mod text;
+mod views;
+
+use serde::{Deserialize, Serialize};
+
+pub use views::{View, render_json};
+
+use super::{Location, Report, Side};
+use crate::files::path;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    Sarif,
+    Github,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct RenderOptions {
+    /// Style text with ANSI escape codes.
+    pub color: bool,
+    /// Show what text and Markdown otherwise fold away, such as notes.
+    pub verbose: bool,
+    /// Where the checked folder is in its repository. SARIF and GitHub annotations put it before each path.
+    pub folder: String,
+}
+
+pub fn render<T: View + Serialize>(report: &Report<T>, format: Format, options: &RenderOptions) -> String {
+    match format {
+        Format::Text => text::render(&report.outcome, &report.detail, options),
+        Format::Json => json::render(report),
+        Format::Markdown => markdown::render(&report.outcome, &report.detail, options),
+        Format::Sarif => sarif::render(&report.outcome, options),
+        Format::Github => github::render(&report.outcome, &report.detail, options),
+    }
+}
+
+impl RenderOptions {
+    fn repository_path(&self, relative: &str) -> String {
+        path::join(self.folder.trim_end_matches('/'), relative)
+    }
+}
+
+const BEFORE: &str = "before the change";
+
+/// `shop/tax.py:7`, marked if that line is of the earlier state.
+fn place(location: &Location) -> String {
+    let line = if location.line == 0 { String::new() } else { format!(":{}", location.line) };
+    let side = if location.side == Side::Before { format!(" ({BEFORE})") } else { String::new() };
+    format!("{}{line}{side}", location.path)
+}
+
+#[cfg(test)]
+mod tests;

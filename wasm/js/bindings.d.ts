@@ -1,0 +1,5 @@
+/** Made by `wasm/bundle.mjs` from wasm-bindgen's output, which holds one instance for good. */
+declare module "greenproof:bindings" {
+  /** A fresh copy of the bindings, not yet initialised. */
+  export function createBindings(): typeof import("#wasm");
+}

@@ -1,0 +1,45 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { asGreenproofError, useModule } from "../engine.js";
+import { compileModule } from "../host/module.js";
+import { addCheck } from "./commands/check.js";
+import { addCite } from "./commands/cite.js";
+import { addContractShow } from "./commands/contract-show.js";
+import { addExamples } from "./help.js";
+import { clearProgress } from "./progress.js";
+import { printError } from "./terminal.js";
+
+const BAD_USAGE_OR_INPUT = 2;
+
+function program(): Command {
+  const root = new Command("greenproof")
+    .description("Checks claims about a Python repository against the repository itself.")
+    .version(version)
+    .showHelpAfterError("Add --help to see the options and some examples.")
+    .exitOverride();
+  addCheck(root);
+  const contract = root.command("contract").description("The public API, and the INTERFACE.md that states it");
+  addContractShow(contract);
+  addCite(root);
+  addExamples(root, [
+    ["check", "what do my uncommitted edits break?"],
+    ["check --base origin/main", "what does this branch break?"],
+    ["contract show", "what is the public API?"],
+    ["cite answer.md --records records.json", "is this answer backed by its sources?"],
+  ]);
+  return root;
+}
+
+function fail(thrown: unknown): void {
+  const wasOnlyHelp = thrown instanceof CommanderError && thrown.exitCode === 0;
+  process.exitCode = wasOnlyHelp ? 0 : BAD_USAGE_OR_INPUT;
+  // commander has printed its own message.
+  if (thrown instanceof CommanderError) return;
+  clearProgress();
+  const error = asGreenproofError(thrown);
+  const trace = error.kind === "internal" && error.cause instanceof Error ? `\n${error.cause.stack}` : "";
+  printError(error.message + trace);
+}
+
+useModule(compileModule);
+program().parseAsync().catch(fail);

@@ -1,0 +1,183 @@
+// A folder's working tree, its index and its earlier commits, as trees and changes.
+
+import type { HostChange, HostTree } from "#wasm";
+import { GreenproofError } from "../error.js";
+import { Blobs } from "./blobs.js";
+import type { Folder } from "./disk.js";
+import { Git, GitRefusal } from "./git.js";
+import { type Entry, FILE, type Listing, linkOnDisk, linksIn, treeOf } from "./listing.js";
+import { emptyTreeIfUnborn, mergeBase } from "./revisions.js";
+import { dropSkipped, SKIPPED_FOLDERS } from "./skipped.js";
+import { walk } from "./walk.js";
+
+const MODE = { absent: "000000", link: "120000", submodule: "160000" };
+
+/** A file as git records it. */
+interface Stored {
+  mode: string;
+  id: string;
+}
+
+interface IndexRow extends Stored {
+  path: string;
+  /** Of `git ls-files -v`: `H` tracked, `R` removed from the disk, `S` sparse, `M` unmerged, `h` assumed unchanged. */
+  tag: string;
+}
+
+interface Difference {
+  path: string;
+  old: Stored;
+  new: Stored;
+}
+
+export interface Snapshot {
+  /** The index, in place of the working tree. */
+  staged?: boolean | undefined;
+}
+
+export class Repository {
+  readonly #git: Git;
+  readonly #blobs: Blobs;
+  readonly #index: IndexRow[] = [];
+  readonly #untracked: string[] = [];
+
+  /** Undefined if the folder is outside git, or git ignores all that it holds. */
+  static open(folder: Folder): Repository | undefined {
+    const git = Git.around(folder);
+    if (!git) return undefined;
+    const excludes = SKIPPED_FOLDERS.map((name) => `--exclude=${name}/`);
+    try {
+      const rows = git.fields(["ls-files", "-z", "-v", "-cdos", "--exclude-standard", ...excludes]);
+      return rows.length === 0 && walk(folder).size > 0 ? undefined : new Repository(git, rows);
+    } catch (error) {
+      if (error instanceof GitRefusal && error.message.includes("not a git repository (or any")) return undefined;
+      throw error;
+    }
+  }
+
+  private constructor(git: Git, rows: string[]) {
+    this.#git = git;
+    this.#blobs = new Blobs(git);
+    for (const row of rows) {
+      if (row.startsWith("? ")) {
+        // A closing slash marks another repository.
+        if (!row.endsWith("/")) this.#untracked.push(row.slice(2));
+        continue;
+      }
+      const tab = row.indexOf("\t");
+      const [tag = "", mode = "", id = ""] = row.slice(0, tab).split(" ");
+      this.#index.push({ tag, mode, id, path: row.slice(tab + 1) });
+    }
+  }
+
+  tree({ staged }: Snapshot): HostTree {
+    const listing = staged ? this.#stagedListing() : this.#workingListing();
+    dropSkipped(listing);
+    return this.#tree(listing);
+  }
+
+  /** From the merge base with `base`, or from HEAD. */
+  change({ base, staged }: Snapshot & { base?: string | undefined }): HostChange {
+    const after = staged ? this.#stagedListing() : this.#workingListing();
+    const before = new Map(after);
+    const untracked = staged ? [] : this.#untracked;
+    for (const path of untracked) before.delete(path);
+    const changed = new Set(untracked);
+    const suspects = new Set<string>();
+    for (const { path, old, new: now } of this.#sinceBase(base, staged)) {
+      if (old.mode === MODE.absent) before.delete(path);
+      else before.set(path, this.#stored(path, old));
+      if (!staged && now.mode !== MODE.absent && old.mode !== now.mode) {
+        after.set(path, now.mode === MODE.submodule ? this.#stored(path, now) : this.#onDisk(path));
+      }
+      // Only the bytes can tell whether a file changed along with its mode, or as it left the index.
+      const isCertain = old.mode === now.mode || before.has(path) !== after.has(path);
+      if (isCertain) changed.add(path);
+      else suspects.add(path);
+    }
+    dropSkipped(before, after);
+    const trees = { before: this.#tree(before), after: this.#tree(after) };
+    const listed = [...changed].filter((path) => !suspects.has(path) && (before.has(path) || after.has(path)));
+    return { ...trees, changed: listed, suspects: [...suspects, ...linksIn(before, after)] };
+  }
+
+  #workingListing(): Listing {
+    const listing: Listing = new Map();
+    for (const row of this.#index) {
+      const tag = row.tag.toUpperCase();
+      if (tag === "R") listing.delete(row.path);
+      else listing.set(row.path, tag === "S" ? this.#stored(row.path, row) : this.#checkedOut(row));
+    }
+    for (const path of this.#untracked) listing.set(path, this.#onDisk(path));
+    return listing;
+  }
+
+  /** Files that are on disk as they are in the index are read from there, which is several times faster. */
+  #stagedListing(): Listing {
+    const conflict = this.#index.find((row) => row.tag === "M");
+    if (conflict) throw new GreenproofError("input", `${conflict.path} has a merge conflict; resolve and stage it`);
+    const unstaged = new Map(this.#againstWorkingTree([]).map((difference) => [difference.path, difference]));
+    const listing: Listing = new Map();
+    for (const row of this.#index) {
+      const difference = unstaged.get(row.path);
+      const isOnlyIntended = difference?.old.mode === MODE.absent;
+      if (isOnlyIntended) continue;
+      listing.set(row.path, row.tag === "H" && !difference ? this.#checkedOut(row) : this.#stored(row.path, row));
+    }
+    return listing;
+  }
+
+  #sinceBase(base: string | undefined, staged: boolean | undefined): Difference[] {
+    const since = (commit: string): Difference[] =>
+      staged ? this.#diff(["--cached", commit]) : this.#againstWorkingTree([commit]);
+    if (base !== undefined && base !== "HEAD") return since(mergeBase(this.#git, base));
+    try {
+      return since("HEAD");
+    } catch (error) {
+      const emptyTree = emptyTreeIfUnborn(this.#git);
+      if (!emptyTree) throw error;
+      return since(emptyTree);
+    }
+  }
+
+  #againstWorkingTree(args: string[]): Difference[] {
+    this.#git.switchOffFilters();
+    return this.#diff(args);
+  }
+
+  /** Each difference is `:MODE MODE ID ID STATUS`, then the path. */
+  #diff(args: string[]): Difference[] {
+    const plain = ["--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
+    const fields = this.#git.fields(["diff", "--raw", "-z", "--no-abbrev", "--relative", ...plain, ...args, "--", "."]);
+    const differences: Difference[] = [];
+    for (let at = 0; at < fields.length; at += 2) {
+      const [header = "", path = ""] = fields.slice(at, at + 2);
+      const [oldMode = "", newMode = "", oldId = "", newId = ""] = header.slice(1).split(" ");
+      differences.push({ path, old: { mode: oldMode, id: oldId }, new: { mode: newMode, id: newId } });
+    }
+    return differences;
+  }
+
+  #onDisk(path: string): Entry {
+    return linkOnDisk(this.#git.folder, path) ?? FILE;
+  }
+
+  #checkedOut(row: IndexRow): Entry {
+    if (row.mode === MODE.submodule) return this.#stored(row.path, row);
+    if (row.mode !== MODE.link) return FILE;
+    return linkOnDisk(this.#git.folder, row.path) ?? this.#stored(row.path, row);
+  }
+
+  #stored(path: string, { mode, id }: Stored): Entry {
+    if (mode === MODE.submodule) return { kind: "submodule", id };
+    if (mode === MODE.link) {
+      return { kind: "link", target: this.#git.folder.linkTarget(path, this.#blobs.read(path, id).toString()) };
+    }
+    this.#blobs.expect(path, id);
+    return { kind: "blob", id };
+  }
+
+  #tree(listing: Listing): HostTree {
+    return treeOf(this.#git.folder, listing, this.#blobs);
+  }
+}

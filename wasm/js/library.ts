@@ -1,0 +1,91 @@
+// The package's functions and types, the same in Node and in a browser.
+
+import { bytesOf, fieldsOf, treeOf } from "./arguments.js";
+import { type Bindings, call } from "./engine.js";
+import type {
+  Api,
+  BatchRow,
+  CheckDetail,
+  CheckOptions,
+  CiteDetail,
+  Format,
+  Outcome,
+  RenderOptions,
+  SourceRecord,
+} from "./generated.js";
+
+export { GreenproofError, type GreenproofErrorKind } from "./error.js";
+export type * from "./generated.js";
+
+/** Path to content. Paths are relative to the project's folder and use `/`. */
+export type Files = Readonly<Record<string, string | Uint8Array>> | ReadonlyMap<string, string | Uint8Array>;
+
+type ReportOf<Command extends string, Detail> = { command: Command; schema_version: number } & Outcome & Detail;
+
+export type CheckReport = ReportOf<"check", CheckDetail>;
+export type ContractShowReport = ReportOf<"contract show", Api>;
+export type CiteReport = ReportOf<"cite", CiteDetail>;
+export type Report = CheckReport | ContractShowReport | CiteReport;
+
+export interface TreeRequest {
+  files: Files;
+}
+
+/** With neither `before` nor `patch`, the whole of `files` is judged. */
+export interface ChangeRequest extends TreeRequest {
+  /** Every file as it was before the change. */
+  before?: Files | undefined;
+  /** A unified diff that `files` already contains. */
+  patch?: string | Uint8Array | undefined;
+}
+
+export type CheckRequest = ChangeRequest & Partial<CheckOptions>;
+
+export interface CiteRequest {
+  answer: string;
+  records: readonly SourceRecord[];
+}
+
+/** What does this change break? */
+export function check(request: CheckRequest): CheckReport {
+  const { files, before, patch, all } = fieldsOf(request, ["files", "before", "patch", "all"]);
+  const change = changeOf({ files, before, patch });
+  return report((wasm, json) => wasm.check(change, { all: all ?? false }, json));
+}
+
+/** What is the public API? */
+export function contractShow(request: TreeRequest): ContractShowReport {
+  const tree = treeOf("files", fieldsOf(request, ["files"]).files);
+  return report((wasm, json) => wasm.contractShow(tree, json));
+}
+
+/** Is each sentence of an answer backed by the records that it cites? */
+export function cite(request: CiteRequest): CiteReport {
+  const { answer, records } = fieldsOf(request, ["answer", "records"]);
+  return report((wasm, json) => wasm.cite(answer, records, json));
+}
+
+/** One verdict for each row. A row's claim cites all of its records. */
+export function citeBatch(rows: readonly BatchRow[]): CiteReport {
+  return report((wasm, json) => wasm.citeBatch(rows, json));
+}
+
+/** A report as the command line prints it. */
+export function render(report: Report, format: Format = "text", options: Partial<RenderOptions> = {}): string {
+  const { color, verbose, folder } = fieldsOf(options, ["color", "verbose", "folder"]);
+  const output = { format, color: color ?? false, verbose: verbose ?? false, folder: folder ?? "" };
+  return call((wasm) => wasm.render(JSON.stringify(report ?? null), output));
+}
+
+function changeOf({ files, before, patch }: ChangeRequest): Parameters<Bindings["check"]>[0] {
+  return {
+    after: treeOf("files", files),
+    before: before === undefined ? undefined : treeOf("before", before),
+    patch: patch === undefined ? undefined : { name: "the patch", bytes: bytesOf("`patch`", patch) },
+  };
+}
+
+function report<T>(run: (wasm: Bindings, json: { format: Format }) => [Uint8Array, number]): T {
+  const [bytes] = call((wasm) => run(wasm, { format: "json" }));
+  return JSON.parse(new TextDecoder().decode(bytes));
+}

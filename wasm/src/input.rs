@@ -1,0 +1,117 @@
+//! What a host passes in.
+
+use greenproof_core::change::Change;
+use greenproof_core::files::{Source, Tree};
+use greenproof_core::{Error, Result};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+/** One state of a folder. */
+export interface HostTree {
+  name: string;
+  /** Relative, with `/`, and joined by NUL, because one string crosses faster than many. */
+  paths: string;
+  /** Throws an error whose message names the file and the cause. */
+  read(path: string): Uint8Array;
+}
+
+export interface HostFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** With neither `before` nor `patch`, there is only the tree. */
+export interface HostChange {
+  after: HostTree;
+  before?: HostTree | undefined;
+  patch?: HostFile | undefined;
+  /** The only files that may differ, to be compared. By default, all. */
+  suspects?: string[];
+  /** Further files that are known to differ, and so need not be read. */
+  changed?: string[];
+  /** The user named no change, and this is what is not committed yet. */
+  uncommitted?: boolean;
+}
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "HostTree")]
+    pub type HostTree;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &HostTree) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn paths(this: &HostTree) -> String;
+    #[wasm_bindgen(method, catch, js_name = read)]
+    fn read_bytes(this: &HostTree, path: &str) -> std::result::Result<Vec<u8>, js_sys::Error>;
+
+    #[wasm_bindgen(typescript_type = "HostFile")]
+    pub type HostFile;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &HostFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &HostFile) -> Vec<u8>;
+
+    #[wasm_bindgen(typescript_type = "HostChange")]
+    pub type HostChange;
+    #[wasm_bindgen(method, getter)]
+    pub fn after(this: &HostChange) -> HostTree;
+    #[wasm_bindgen(method, getter)]
+    fn before(this: &HostChange) -> Option<HostTree>;
+    #[wasm_bindgen(method, getter)]
+    fn patch(this: &HostChange) -> Option<HostFile>;
+    #[wasm_bindgen(method, getter)]
+    fn suspects(this: &HostChange) -> Option<Vec<String>>;
+    #[wasm_bindgen(method, getter)]
+    fn changed(this: &HostChange) -> Option<Vec<String>>;
+    #[wasm_bindgen(method, getter)]
+    fn uncommitted(this: &HostChange) -> Option<bool>;
+}
+
+impl HostTree {
+    pub fn tree(self) -> Tree {
+        let paths = self.paths().split_terminator('\0').map(str::to_owned).collect();
+        Tree::new(self.name(), paths, self)
+    }
+}
+
+impl Source for HostTree {
+    fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.read_bytes(path).map_err(|error| Error::input(error.message()))
+    }
+}
+
+impl HostChange {
+    pub fn change(&self) -> Result<Option<Change>> {
+        let mut change = match (self.before(), self.patch(), self.suspects()) {
+            (None, None, _) => return Ok(None),
+            (Some(_), Some(_), _) => return Err(Error::usage("give `before` or `patch`, not both")),
+            (None, Some(patch), _) => Change::from_patch(self.after().tree(), &patch.name(), &patch.bytes())?,
+            (Some(before), None, None) => Change::between(before.tree(), self.after().tree())?,
+            (Some(before), None, Some(suspects)) => Change::among(before.tree(), self.after().tree(), suspects)?,
+        };
+        change.paths.extend(self.changed().unwrap_or_default());
+        change.paths.sort_unstable();
+        change.paths.dedup();
+        Ok(Some(change))
+    }
+
+    pub fn is_uncommitted(&self) -> bool {
+        self.uncommitted() == Some(true)
+    }
+}
+
+/// A plain JavaScript value. Errors call it `name`.
+pub fn value<T: DeserializeOwned>(name: &str, value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        let cause = JsValue::from(error).unchecked_into::<js_sys::Error>().message();
+        Error::usage(format!("`{name}`: {cause}"))
+    })
+}
+
+pub fn list<T: DeserializeOwned>(name: &str, items: &JsValue) -> Result<Vec<T>> {
+    let items = items.dyn_ref::<js_sys::Array>().ok_or_else(|| Error::usage(format!("`{name}` must be an array")))?;
+    items.iter().enumerate().map(|(index, item)| value(&format!("{name}[{index}]"), item)).collect()
+}
