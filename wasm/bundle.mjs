@@ -49,7 +49,8 @@ function notices(licences) {
   return licences.map((file) => `${file.split("/")[0]}\n\n${readFileSync(`node_modules/${file}`, "utf8")}`).join("\n");
 }
 
-const node = { platform: "node", format: "cjs" };
+// Names are kept, for readable stack traces.
+const node = { platform: "node", format: "cjs", minifyWhitespace: true, minifySyntax: true };
 await Promise.all([
   bundle("cli/main.ts", "cli.cjs", {
     ...node,

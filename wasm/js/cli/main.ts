@@ -1,13 +1,13 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
-import { asGreenproofError, useModule } from "../engine.js";
-import { compileModule } from "../host/module.js";
+import { asGreenproofError } from "../engine.js";
 import { addCheck } from "./commands/check.js";
 import { addCite } from "./commands/cite.js";
 import { addContractShow } from "./commands/contract-show.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
 import { printError } from "./terminal.js";
+import { startCompiling } from "./wasm.js";
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -41,5 +41,8 @@ function fail(thrown: unknown): void {
   printError(error.message + trace);
 }
 
-useModule(compileModule);
-program().parseAsync().catch(fail);
+async function main(): Promise<void> {
+  await Promise.all([startCompiling(), program().parseAsync()]);
+}
+
+main().catch(fail);

@@ -2,12 +2,13 @@
 
 import { type Command, Option } from "commander";
 import type { HostOutput, Rendered } from "#wasm";
-import { type Bindings, call } from "../engine.js";
+import type { Bindings } from "../engine.js";
 import type { Format, RenderOptions } from "../generated.js";
 import type { Folder } from "../host/disk.js";
 import { placeOf } from "../host/project.js";
 import { clearProgress } from "./progress.js";
 import { print, STDOUT, usesColor } from "./terminal.js";
+import { withWasm } from "./wasm.js";
 
 const FORMATS: readonly Format[] = ["text", "json", "markdown", "sarif", "github"];
 
@@ -23,11 +24,11 @@ export function addReportOptions(command: Command, verbose = "show notes, and ev
 }
 
 /** Prints what `run` renders, and sets the exit code. The report's paths are relative to `folder`. */
-export function report(
+export async function report(
   flags: ReportFlags,
   run: (wasm: Bindings, output: HostOutput) => Rendered,
   folder?: Folder,
-): void {
+): Promise<void> {
   const needsPlace = flags.format === "sarif" || flags.format === "github";
   const output: HostOutput & RenderOptions = {
     format: flags.format,
@@ -35,7 +36,7 @@ export function report(
     verbose: flags.verbose ?? false,
     folder: folder && needsPlace ? placeOf(folder) : "",
   };
-  const [bytes, exitCode] = call((wasm) => run(wasm, output));
+  const [bytes, exitCode] = await withWasm((wasm) => run(wasm, output));
   clearProgress();
   print(bytes);
   process.exitCode = exitCode;
