@@ -7,7 +7,14 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const PACKAGES = ["django-5.2", "django-5.1.4", "requests-2.34.2", "rich-15.0.0", "attrs-26.2.0", "sympy-1.14.0"];
+export const PACKAGES = [
+  "django-5.2",
+  "django-5.1.4",
+  "requests-2.34.2",
+  "rich-15.0.0",
+  "attrs-26.2.0",
+  "sympy-1.14.0",
+];
 
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "greenproof");
 

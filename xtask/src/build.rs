@@ -1,5 +1,7 @@
 //! `cargo xtask build`: the npm package in `dist/`, then the static site in `site/`.
 
+use std::fs;
+
 use anyhow::Result;
 
 use crate::npm;
@@ -17,8 +19,11 @@ pub struct Options {
 
 pub fn build(workspace: &Workspace, options: Options) -> Result<()> {
     let _lock = outputs::lock(&workspace.scratch("build.lock"))?;
-    package(workspace, if options.quick { Optimise::BuildTime } else { Optimise::Speed })?;
-    let _ = options.site;
+    let unless_quick = |optimise| if options.quick { Optimise::BuildTime } else { optimise };
+    package(workspace, unless_quick(Optimise::Speed))?;
+    if options.site {
+        site(workspace, unless_quick(Optimise::Size))?;
+    }
     Ok(())
 }
 
@@ -39,4 +44,20 @@ fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
         say("bundling the npm package");
         npm::script(workspace, "bundle").run()
     })
+}
+
+fn site(workspace: &Workspace, optimise: Optimise) -> Result<()> {
+    let module = Module { package: "greenproof-playground", name: "playground", typescript: false, optimise };
+    let site = workspace.root.join("site");
+    let mut published = outputs::publish(&wasm::compile(workspace, &module)?, &site.join("app"))?;
+    published.extend(outputs::publish(&workspace.root.join("www"), &site)?);
+    for file in ["browser.js", "wasm/greenproof_bg.wasm"] {
+        let destination = site.join("greenproof").join(file);
+        outputs::replace(&destination, &fs::read(workspace.root.join("dist").join(file))?)?;
+        published.push(destination);
+    }
+    for leftover in outputs::files_under(&site).filter(|file| !published.contains(file)) {
+        fs::remove_file(leftover)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,8 @@
 //! `cargo xtask`: set-up, build, test and benchmark commands. See `docs/development.md`.
 
 mod build;
+mod checks;
+mod launch;
 mod npm;
 mod outputs;
 mod process;
@@ -18,7 +20,16 @@ use crate::workspace::Workspace;
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
+  run [ARGS]                   Build, then run `greenproof ARGS`; with none, check the example change
+  test [STEP]...               Run every check, or only the named steps
   build [--package] [--quick]  Build the npm package into dist/ and the site into site/
+  serve [--port N] [--quick]   Build, then serve the site on this machine
+  bench [NAME]... [--runs N]   Build, then time Greenproof beside its peers
+
+  --package  Leave out the site
+  --quick    Compile fast, for trying an edit; the result runs slower
+
+Each command first installs what it needs, and says where.
 ";
 
 fn main() -> ExitCode {
@@ -29,14 +40,36 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(mut args: Arguments) -> Result<ExitCode> {
-    match args.subcommand()?.as_deref() {
+    let command = args.subcommand()?;
+    if command.as_deref() == Some("run") {
+        return launch::cli(&Workspace::prepare()?, args.finish());
+    }
+    let wants_help = args.contains(["-h", "--help"]);
+    match command.as_deref().filter(|_| !wants_help) {
         Some("build") => {
             let options = build::Options { site: !args.contains("--package"), quick: args.contains("--quick") };
-            args.finish();
-            build::build(&Workspace::prepare()?, options)?;
+            refuse_the_rest(args)?;
+            build::build(&Workspace::prepare()?, options).map(|()| ExitCode::SUCCESS)
         }
-        None | Some("help") => print!("{USAGE}"),
+        Some("test") => checks::run(&checks::select(&args.finish())?, &Workspace::prepare()?),
+        Some("serve") => {
+            let port = args.opt_value_from_str("--port")?.unwrap_or(8000);
+            let options = build::Options { site: true, quick: args.contains("--quick") };
+            refuse_the_rest(args)?;
+            launch::server(&Workspace::prepare()?, options, port)
+        }
+        Some("bench") => launch::benchmarks(&Workspace::prepare()?, args.finish()),
+        None | Some("help") => {
+            print!("{USAGE}");
+            Ok(ExitCode::SUCCESS)
+        }
         Some(other) => bail!("unknown command `{other}`\n\n{USAGE}"),
     }
-    Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_the_rest(args: Arguments) -> Result<()> {
+    match args.finish().first() {
+        Some(argument) => bail!("unexpected argument `{}`\n\n{USAGE}", argument.display()),
+        None => Ok(()),
+    }
 }

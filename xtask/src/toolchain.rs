@@ -69,6 +69,15 @@ impl Toolchain {
         which::which_in(program, Some(&self.path), ".").ok()
     }
 
+    /// Minimal rustup installations come without rustfmt and clippy.
+    pub fn require_component(&self, component: &str, subcommand: &str) -> Result<()> {
+        if self.command("cargo").args([subcommand, "--version"]).read().is_ok() {
+            return Ok(());
+        }
+        say(format!("adding {component} with rustup"));
+        self.command("rustup").args(["component", "add", component]).run()
+    }
+
     fn has_rust(&self) -> bool {
         let folder = self.command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read();
         folder.is_ok_and(|folder| Path::new(&folder).exists())

@@ -1,0 +1,30 @@
+//! What each pane opens on, from the repository's `examples` folder.
+
+use super::{Documents, Pane};
+use crate::request::Record;
+
+macro_rules! example {
+    ($folder:literal: $($path:literal),+) => {
+        [$(($path, include_str!(concat!("../../../examples/", $folder, "/", $path)))),+]
+    };
+}
+
+/// By default a breaking change is a warning, since a library may mean it.
+const STRICT: (&str, &str) = ("greenproof.toml", "[rules]\nbreaking-change = \"error\"\n");
+
+pub fn documents(pane: Pane) -> Documents {
+    let before = example!("change/before": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
+    let after = example!("change/after": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
+    match pane {
+        Pane::Before => Documents::new(before.into_iter().chain([STRICT])),
+        Pane::After => Documents::new(after.into_iter().chain([STRICT])),
+        Pane::Code => Documents::new(after),
+        Pane::Contracts => Documents::new(example!("contract": "billing/INTERFACE.md")),
+        Pane::Answer => Documents::new(example!("citations": "answer.md")),
+        Pane::Records => {
+            let json = include_str!("../../../examples/citations/records.json");
+            let records: Vec<Record> = serde_json::from_str(json).expect("the example's records are valid");
+            Documents::new(records.into_iter().map(|record| (record.id, record.text)))
+        }
+    }
+}
