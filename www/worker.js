@@ -1,12 +1,14 @@
 // Runs one function of the npm package for each message. playground/src/ui/analyser.rs reads the replies.
-import * as greenproof from "./greenproof/browser.js";
+import * as exported from "./greenproof/browser.js";
+
+const { init, GreenproofError, ...functions } = exported;
 
 async function answer({ call, input }) {
-  await greenproof.init();
+  await init();
   try {
-    return { report: greenproof[call](input) };
+    return { report: functions[call](input) };
   } catch (error) {
-    if (error instanceof greenproof.GreenproofError && error.kind !== "internal") return { refused: error.message };
+    if (error instanceof GreenproofError && error.kind !== "internal") return { refused: error.message };
     throw error;
   }
 }

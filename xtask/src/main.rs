@@ -2,6 +2,7 @@
 
 mod build;
 mod checks;
+mod install;
 mod launch;
 mod npm;
 mod outputs;

@@ -1,19 +1,19 @@
-//! Finds or installs the compilers: what the machine has, then rustup, then conda-forge in the per-user cache.
+//! Chooses the compilers: what the machine has, then rustup, then an installation in the per-user cache.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use crate::outputs;
 use crate::process::{CommandExt, say};
+use crate::{install, outputs};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
-const CONDA_C: [&str; 3] = ["clang=21", "llvm-tools=21", "binaryen=121"];
+/// The version that this build is tested with.
+const OLDEST_WASM_OPT: u32 = 121;
 
 /// A search path on which Rust and clang can both emit WebAssembly.
 pub struct Toolchain {
@@ -26,25 +26,25 @@ impl Toolchain {
     pub fn prepare() -> Result<Self> {
         let inherited = env::var_os("PATH").unwrap_or_default();
         let machine = Self { path: inherited, own_rust: false };
-        if machine.has_rust() && machine.has_c() {
+        if machine.has_rust() && machine.has_c() && machine.has_wasm_opt() {
             return Ok(machine);
         }
 
-        let prefix = cache_dir()?.join("toolchain");
-        let _lock = outputs::lock(&prefix.with_extension("lock"))?;
-        let folders = [prefix.join("bin"), prefix.join("Library").join("bin")];
+        let (conda, zig) = (cache_dir()?.join("toolchain"), cache_dir()?.join("zig"));
+        let _lock = outputs::lock(&conda.with_extension("lock"))?;
+        let folders = [conda.join("bin"), conda.join("Library").join("bin"), zig.join("shims")];
         let path = env::join_paths(folders.into_iter().chain(env::split_paths(&machine.path)))?;
-        let cached = || Self { path: path.clone(), own_rust: prefix.join("lib/rustlib").exists() };
+        let cached = || Self { path: path.clone(), own_rust: conda.join("lib/rustlib").exists() };
 
-        let mut missing = Vec::new();
         if !cached().has_rust() && !machine.add_target_with_rustup() {
-            missing.extend(CONDA_RUST);
+            install::from_conda_forge(&conda, &install::RUST)?;
         }
+        let has_micromamba = machine.find("micromamba").is_some();
         if !cached().has_c() {
-            missing.extend(CONDA_C);
+            if has_micromamba { install::from_conda_forge(&conda, &install::CLANG) } else { install::zig(&zig) }?;
         }
-        if !missing.is_empty() {
-            install_from_conda_forge(&prefix, &missing)?;
+        if !cached().has_wasm_opt() && has_micromamba {
+            install::from_conda_forge(&conda, &install::BINARYEN)?;
         }
         Ok(cached())
     }
@@ -85,7 +85,12 @@ impl Toolchain {
 
     fn has_c(&self) -> bool {
         let emits_wasm = self.command("clang").arg("--print-targets").read().is_ok_and(|list| list.contains("wasm32"));
-        emits_wasm && self.find("llvm-ar").is_some() && self.find("wasm-opt").is_some()
+        emits_wasm && self.find("llvm-ar").is_some()
+    }
+
+    pub fn has_wasm_opt(&self) -> bool {
+        let text = self.command("wasm-opt").arg("--version").read().unwrap_or_default();
+        text.split_whitespace().find_map(|word| word.parse::<u32>().ok()) >= Some(OLDEST_WASM_OPT)
     }
 
     fn add_target_with_rustup(&self) -> bool {
@@ -97,18 +102,8 @@ impl Toolchain {
     }
 }
 
-fn install_from_conda_forge(prefix: &Path, packages: &[&str]) -> Result<()> {
-    let Ok(micromamba) = which::which("micromamba") else {
-        bail!("cannot compile to WebAssembly without {}; install micromamba and run this again", packages.join(", "));
-    };
-    say(format!("installing {} from conda-forge into {}", packages.join(", "), prefix.display()));
-    let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
-    let options = [verb, "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
-    Command::new(micromamba).args(options).arg(prefix).args(packages).run()
-}
-
 /// The per-user folder for everything that set-up downloads.
-pub fn cache_dir() -> Result<PathBuf> {
+fn cache_dir() -> Result<PathBuf> {
     let base = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
     Ok(base.context("no home folder; set XDG_CACHE_HOME")?.join("greenproof"))

@@ -63,7 +63,11 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
     let file = format!("{}.wasm", module.package.replace('-', "_"));
     let compiled = workspace.target.join(WASM_TARGET).join(profile).join(file);
     let folder = workspace.scratch(&format!("{}-{profile}", module.name));
-    let level = module.optimise.wasm_opt_level();
+    let mut level = module.optimise.wasm_opt_level();
+    if level.is_some() && !workspace.toolchain.has_wasm_opt() {
+        say("no recent wasm-opt (from binaryen) is on PATH, so the .wasm will be somewhat larger and slower");
+        level = None;
+    }
     let step = Step {
         stamp: folder.with_extension("stamp"),
         inputs: vec![compiled.clone()],

@@ -1,0 +1,132 @@
+// What is timed. A scenario returns its contenders, and the one marked by `peer` is what the others are held against.
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { corpus, tool } from "../support/corpus.mjs";
+import { Project } from "../support/project.mjs";
+import { cli, library, program, typing, worker } from "./contenders.mjs";
+
+const CLAIMS = 10_000;
+
+export const SCENARIOS = {
+  extract: {
+    title: "The public API of Django 5.2",
+    async prepare(site) {
+      const cwd = corpus("django-5.2");
+      const request = { files: sources(cwd) };
+      const expected = { cwd, prints: /select_for_update/ };
+      return [
+        peer(program("griffe dump", [tool("griffe"), "dump", "django", "--search", "."], expected)),
+        cli(["contract", "show", "--no-cache"], expected),
+        library("contractShow", request, expected),
+        await worker(await site(), "contractShow", request, expected),
+      ];
+    },
+  },
+
+  diff: {
+    title: "Breaking changes from Django 5.1.4 to 5.2",
+    async prepare(site) {
+      const [older, newer] = [corpus("django-5.1.4"), corpus("django-5.2")];
+      const project = Project.committed({ README: "" });
+      for (const release of [older, newer]) {
+        rmSync(project.path("django"), { recursive: true, force: true });
+        cpSync(join(release, "django"), project.path("django"), { recursive: true });
+        project.commit();
+      }
+      project.git("tag", "older", "HEAD~");
+      const request = { files: sources(newer), before: sources(older) };
+      const expected = { cwd: project.root, codes: [0, 1], prints: /breaking-change/ };
+      const griffe = [tool("griffe"), "check", "django", "--against", "older"];
+      return [
+        peer(program("griffe check", griffe, { ...expected, prints: /Public object was removed/ })),
+        cli(["check", "--base", "older", "--no-cache"], expected),
+        library("check", request, expected),
+        await worker(await site(), "check", request, expected),
+      ];
+    },
+  },
+
+  small: {
+    title: "A change to one file of ten",
+    async prepare(site) {
+      const before = Object.fromEntries(range(10).map((index) => [`shop/part${index}.py`, functions(20)]));
+      const files = { ...before, "shop/part0.py": renamed(functions(20)) };
+      const expected = { cwd: Project.committed(before).write(files).root, prints: /breaking-change/ };
+      return [
+        peer(program("node -e 0", [process.execPath, "-e", "0"], { prints: /^$/ })),
+        cli(["check", "--no-cache"], expected),
+        library("check", { files, before }, expected),
+        await worker(await site(), "check", { files, before }, expected),
+      ];
+    },
+  },
+
+  cite: {
+    title: `${CLAIMS} generated claims, each with its own record`,
+    items: CLAIMS,
+    async prepare(site) {
+      const rows = range(CLAIMS).map(claim);
+      const project = Project.of({ "rows.jsonl": rows.map((row) => JSON.stringify(row)).join("\n") });
+      const expected = { cwd: project.root, codes: [0, 1], prints: /"supported": ?true.*"supported": ?false/s };
+      return [
+        cli(["cite", "--batch", "rows.jsonl"], expected),
+        library("citeBatch", rows, expected),
+        await worker(await site(), "citeBatch", rows, expected),
+      ];
+    },
+  },
+
+  typing: {
+    title: "From an edit of a 2,000-line file to its verdict",
+    async prepare(site) {
+      const playground = await (await site()).open("diff");
+      const code = functions(400);
+      for (const pane of ["Before", "After"]) {
+        for (const file of ["billing/invoice.py", "billing/__init__.py", "billing/tax.py"]) {
+          await playground.press(pane, file);
+          await playground.editor(pane).fill(file.endsWith("tax.py") ? code : "");
+        }
+      }
+      await playground.headline();
+      const edits = [
+        [renamed(code), "Fail"],
+        [`${code}# harmless\n`, "Pass"],
+      ];
+      return [typing(playground, "After", edits)];
+    },
+  },
+};
+
+function peer(contender) {
+  return { ...contender, isPeer: true };
+}
+
+function range(length) {
+  return Array.from({ length }, (_, index) => index);
+}
+
+function sources(folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith(".py"));
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
+}
+
+/** Five lines each. */
+function functions(count) {
+  const body = "    total = net * (1 + rate)\n    return round(total, 2)\n\n\n";
+  return range(count)
+    .map((index) => `def price_${index}(net: float, rate: float = 0.2) -> float:\n${body}`)
+    .join("");
+}
+
+function renamed(code) {
+  return code.replace("rate: float", "vat: float");
+}
+
+/** Every second claim has the wrong number. */
+function claim(id) {
+  const text = `Release 2.${id}.0 came out on 2021-03-04. It raised the timeout of \`upload_file\` to ${id} seconds, after
+reports that large invoices failed on slow connections. Retries are unchanged, and the old default is still available
+through the configuration file. The change was reviewed in #${id + 7} and does not affect downloads.`;
+  const claim = `Release 2.${id}.0 raised the timeout of \`upload_file\` to ${id + (id % 2)} seconds.`;
+  return { id, claim, records: [{ id: "notes", text }] };
+}
