@@ -3,6 +3,7 @@
 //! Data flows one way: `files -> python -> project, change -> a gate -> report`.
 
 pub mod api;
+pub mod breaking;
 pub mod change;
 pub mod check;
 pub mod citations;
@@ -10,8 +11,11 @@ pub mod contract;
 pub mod error;
 pub mod files;
 pub mod fixture;
+pub mod project;
 pub mod python;
 pub mod report;
+pub mod settings;
+pub mod syntax_error;
 #[cfg(test)]
 mod typescript;
 

@@ -1,6 +1,12 @@
 //! Two states of a project, and the files that differ between them.
 
+mod comparison;
+mod edits;
 mod patch;
+mod removal;
+
+pub use comparison::Comparison;
+pub use edits::ModuleEdit;
 
 use crate::Result;
 use crate::files::Tree;

@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::Change;
+pub use crate::breaking::Bump;
+use crate::change::{Change, Comparison};
 use crate::files::Tree;
-use crate::report::Report;
-use crate::{Error, Result};
+use crate::project::{Project, Sources};
+use crate::report::{Outcome, Report, plural};
+use crate::settings::Settings;
+use crate::syntax_error::Problems;
+use crate::{Result, api, breaking};
 
 pub enum Subject {
     /// A change that the user named. An empty one passes.
@@ -24,16 +28,6 @@ pub struct CheckOptions {
     pub all: bool,
 }
 
-/// The smallest step of semantic versioning that a change allows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Bump {
-    Patch,
-    Minor,
-    Major,
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CheckDetail {
@@ -41,6 +35,56 @@ pub struct CheckDetail {
     pub version_bump: Option<Bump>,
 }
 
-pub fn check(_subject: &Subject, _options: &CheckOptions) -> Result<Report<CheckDetail>> {
-    Err(Error::usage("this build cannot read Python"))
+pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDetail>> {
+    let (tree, change) = match subject {
+        Subject::Change(change) | Subject::Uncommitted(change) => (&change.after, Some(change)),
+        Subject::Tree(tree) => (tree, None),
+    };
+    let settings = Settings::read(tree)?;
+    let sources = Sources::new(tree);
+    let earlier = change.map(|change| (change, sources.before(change)));
+    let nothing =
+        |reason| Ok(Outcome::new("", Vec::new()).counted("files", 0).inconclusive(reason).with(CheckDetail::default()));
+    if sources.layout.files().next().is_none()
+        && earlier.as_ref().is_none_or(|(_, before)| before.layout.files().next().is_none())
+    {
+        return nothing("There is no Python here to check. Name the project's folder.");
+    }
+    if matches!(subject, Subject::Uncommitted(change) if change.paths.is_empty()) && !options.all {
+        return nothing(
+            "Nothing has changed since the last commit. Name a base with `--base REF`, or audit the tree with `--all`.",
+        );
+    }
+    let mut problems = Problems::default();
+    let mut diagnostics = Vec::new();
+    let mut detail = CheckDetail::default();
+    let mut files = 0;
+    let project = Project::new(&sources);
+    if options.all || change.is_none() {
+        for module in sources.layout.files() {
+            files += 1;
+            problems.add(&project, module, project.module(module).syntax_error());
+        }
+    }
+    if let Some((change, before)) = &earlier {
+        let comparison = Comparison::new(change, Project::new(before), project);
+        for module in comparison.edits().iter().filter_map(|edit| edit.after).filter(|_| !options.all) {
+            files += 1;
+            problems.add(&comparison.after, module, comparison.after.module(module).syntax_error());
+        }
+        if !settings.application && !comparison.edits().is_empty() {
+            let diff = breaking::diff(&comparison, &api::affected_modules(&comparison));
+            detail.version_bump = Some(if !diff.diagnostics.is_empty() {
+                Bump::Major
+            } else if diff.has_additions {
+                Bump::Minor
+            } else {
+                Bump::Patch
+            });
+            diagnostics.extend(diff.diagnostics);
+        }
+    }
+    diagnostics.extend(problems.diagnostics);
+    let summary = format!("Checked {}.", plural(files, "file"));
+    Ok(Outcome::new(summary, diagnostics).counted("files", files).with_unreadable(problems.unreadable).with(detail))
 }

@@ -42,26 +42,72 @@ pub enum StmtKind {
     Function(Box<Function>),
     Class(Box<Class>),
     /// `a = b = value`, `a: annotation` or `a: annotation = value`.
-    Assign { targets: Vec<Expr>, annotation: Option<Box<Expr>>, value: Option<Expr> },
-    AugAssign { target: Box<Expr>, op: Op, value: Expr },
-    TypeAlias { name: Name, value: Expr },
+    Assign {
+        targets: Vec<Expr>,
+        annotation: Option<Box<Expr>>,
+        value: Option<Expr>,
+    },
+    AugAssign {
+        target: Box<Expr>,
+        op: Op,
+        value: Expr,
+    },
+    TypeAlias {
+        name: Name,
+        value: Expr,
+    },
     Expr(Expr),
     Return(Option<Expr>),
-    Raise { exception: Option<Expr>, cause: Option<Box<Expr>> },
-    Assert { test: Expr, message: Option<Box<Expr>> },
+    Raise {
+        exception: Option<Expr>,
+        cause: Option<Box<Expr>>,
+    },
+    Assert {
+        test: Expr,
+        message: Option<Box<Expr>>,
+    },
     Delete(Vec<Expr>),
     Import(Vec<Alias>),
     /// `level` counts leading dots. A star import has the one name `*`.
-    ImportFrom { level: u32, module: Name, names: Vec<Alias> },
+    ImportFrom {
+        level: u32,
+        module: Name,
+        names: Vec<Alias>,
+    },
     Global(Vec<Name>),
     Nonlocal(Vec<Name>),
     /// The `if` and each `elif`, side by side, so that a long ladder is not deep.
-    If { branches: Vec<Branch>, orelse: Vec<Stmt> },
-    While { test: Expr, body: Vec<Stmt>, orelse: Vec<Stmt> },
-    For { is_async: bool, target: Box<Expr>, iterable: Box<Expr>, body: Vec<Stmt>, orelse: Vec<Stmt> },
-    With { is_async: bool, items: Vec<WithItem>, body: Vec<Stmt> },
-    Try { body: Vec<Stmt>, handlers: Vec<Handler>, orelse: Vec<Stmt>, finally: Vec<Stmt> },
-    Match { subject: Expr, cases: Vec<Case> },
+    If {
+        branches: Vec<Branch>,
+        orelse: Vec<Stmt>,
+    },
+    While {
+        test: Expr,
+        body: Vec<Stmt>,
+        orelse: Vec<Stmt>,
+    },
+    For {
+        is_async: bool,
+        target: Box<Expr>,
+        iterable: Box<Expr>,
+        body: Vec<Stmt>,
+        orelse: Vec<Stmt>,
+    },
+    With {
+        is_async: bool,
+        items: Vec<WithItem>,
+        body: Vec<Stmt>,
+    },
+    Try {
+        body: Vec<Stmt>,
+        handlers: Vec<Handler>,
+        orelse: Vec<Stmt>,
+        finally: Vec<Stmt>,
+    },
+    Match {
+        subject: Expr,
+        cases: Vec<Case>,
+    },
     Pass,
     Break,
     Continue,
@@ -181,28 +227,62 @@ pub struct Expr {
 #[derive(Debug, Clone)]
 pub enum ExprKind {
     Name(Name),
-    Attribute { value: Box<Expr>, name: Name },
-    Call { callee: Box<Expr>, args: Vec<Arg> },
-    Subscript { value: Box<Expr>, index: Box<Expr> },
+    Attribute {
+        value: Box<Expr>,
+        name: Name,
+    },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Arg>,
+    },
+    Subscript {
+        value: Box<Expr>,
+        index: Box<Expr>,
+    },
     /// Lower bound, upper bound and step.
     Slice(Box<[Option<Expr>; 3]>),
     Literal(Literal),
     /// An f-string, or with `is_template` a t-string, that has at least one field.
-    Formatted { is_template: bool, parts: Vec<StringPart> },
+    Formatted {
+        is_template: bool,
+        parts: Vec<StringPart>,
+    },
     Tuple(Vec<Expr>),
     List(Vec<Expr>),
     Set(Vec<Expr>),
     /// An item without a key is `**mapping`.
     Dict(Vec<(Option<Expr>, Expr)>),
     Starred(Box<Expr>),
-    Named { name: Name, value: Box<Expr> },
-    Unary { op: Op, operand: Box<Expr> },
+    Named {
+        name: Name,
+        value: Box<Expr>,
+    },
+    Unary {
+        op: Op,
+        operand: Box<Expr>,
+    },
     /// Operators of one precedence, applied from the left, so that a long sum is not deep.
-    Binary { first: Box<Expr>, rest: Vec<(Op, Expr)> },
-    Compare { first: Box<Expr>, rest: Vec<(Op, Expr)> },
-    Logical { op: Op, operands: Vec<Expr> },
-    Conditional { test: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
-    Lambda { params: Vec<Param>, body: Box<Expr> },
+    Binary {
+        first: Box<Expr>,
+        rest: Vec<(Op, Expr)>,
+    },
+    Compare {
+        first: Box<Expr>,
+        rest: Vec<(Op, Expr)>,
+    },
+    Logical {
+        op: Op,
+        operands: Vec<Expr>,
+    },
+    Conditional {
+        test: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Lambda {
+        params: Vec<Param>,
+        body: Box<Expr>,
+    },
     Comprehension(Box<Comprehension>),
     Await(Box<Expr>),
     Yield(Option<Box<Expr>>),

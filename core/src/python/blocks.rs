@@ -36,8 +36,12 @@ impl<'m> Builder<'m> {
                 }
                 Line::Statement(mut kind) => {
                     match &mut kind {
-                        StmtKind::Function(function) => (function.span, function.decorators) = (span, std::mem::take(&mut decorators)),
-                        StmtKind::Class(class) => (class.span, class.decorators) = (span, std::mem::take(&mut decorators)),
+                        StmtKind::Function(function) => {
+                            (function.span, function.decorators) = (span, std::mem::take(&mut decorators))
+                        }
+                        StmtKind::Class(class) => {
+                            (class.span, class.decorators) = (span, std::mem::take(&mut decorators))
+                        }
                         _ => decorators.clear(),
                     }
                     self.fill(&mut kind, inner);
@@ -75,12 +79,16 @@ impl<'m> Builder<'m> {
     fn fill(&mut self, kind: &mut StmtKind, inner: Range<usize>) {
         match kind {
             StmtKind::Function(function) => {
-                function.is_generator = own_statements(self.statements, inner.clone()).any(|index| self.statements[index].yields);
+                function.is_generator =
+                    own_statements(self.statements, inner.clone()).any(|index| self.statements[index].yields);
                 function.statements = inner;
             }
             StmtKind::Class(class) => class.body = self.block(inner),
             StmtKind::If { branches, .. } => branches[0].body = self.block(inner),
-            StmtKind::While { body, .. } | StmtKind::For { body, .. } | StmtKind::With { body, .. } | StmtKind::Try { body, .. } => {
+            StmtKind::While { body, .. }
+            | StmtKind::For { body, .. }
+            | StmtKind::With { body, .. }
+            | StmtKind::Try { body, .. } => {
                 *body = self.block(inner);
             }
             StmtKind::Match { cases, .. } => {
@@ -102,7 +110,9 @@ fn attach(compound: &mut StmtKind, clause: Line, body: Vec<Stmt>) {
     use StmtKind::{For, If, Try, While};
     match (compound, clause) {
         (If { branches, .. }, Line::Elif(test)) => branches.push(Branch { test, body }),
-        (If { orelse, .. } | While { orelse, .. } | For { orelse, .. } | Try { orelse, .. }, Line::Else) => *orelse = body,
+        (If { orelse, .. } | While { orelse, .. } | For { orelse, .. } | Try { orelse, .. }, Line::Else) => {
+            *orelse = body
+        }
         (Try { handlers, .. }, Line::Except(handler)) => handlers.push(super::Handler { body, ..handler }),
         (Try { finally, .. }, Line::Finally) => *finally = body,
         // The clause's own statement did not parse.

@@ -35,7 +35,9 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Parsed<()>) {
         },
         Some(encoding) => match encoding.decode_without_bom_handling(&bytes) {
             (text, false) => (text.into_owned(), Ok(())),
-            (text, true) => (text.into_owned(), unreadable(start, format!("the file is not valid `{codec}`, as it declares"))),
+            (text, true) => {
+                (text.into_owned(), unreadable(start, format!("the file is not valid `{codec}`, as it declares")))
+            }
         },
         None => (String::new(), unreadable(start, format!("unknown encoding `{codec}`; save the file as UTF-8"))),
     };

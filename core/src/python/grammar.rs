@@ -105,7 +105,8 @@ impl Grammar {
         let mut cursor = statement.walk();
         loop {
             let node = cursor.node();
-            let kind = self.kinds.get(usize::from(node.kind_id())).copied().flatten().filter(|&kind| kind != Kind::Block);
+            let kind =
+                self.kinds.get(usize::from(node.kind_id())).copied().flatten().filter(|&kind| kind != Kind::Block);
             open.push(kind.map(|kind| {
                 let first = tokens_before[node.start_byte() + 1].max(1) - 1;
                 nodes.push(Node { kind, first, end: tokens_before[node.end_byte()], size: 1 });

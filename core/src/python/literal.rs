@@ -17,13 +17,18 @@ pub(super) fn push_value(source: &str, piece: Piece, is_bytes: bool, value: &mut
         b'{' | b'}' => piece.role == PieceRole::Braced,
         _ => false,
     };
-    while let Some(at) = memchr::memchr3_iter(b'\\', b'{', b'}', rest.as_bytes()).find(|&at| is_special(rest.as_bytes()[at])) {
+    while let Some(at) =
+        memchr::memchr3_iter(b'\\', b'{', b'}', rest.as_bytes()).find(|&at| is_special(rest.as_bytes()[at]))
+    {
         value.push_str(&rest[..at]);
         rest = &rest[at..];
         let used = if rest.starts_with('\\') {
             let start = piece.span.end as usize - rest.len();
             let Some(used) = push_escape(rest, is_bytes, value) else {
-                return invalid(Span::new(start, start + 2), "invalid escape; double the backslash or use a raw string");
+                return invalid(
+                    Span::new(start, start + 2),
+                    "invalid escape; double the backslash or use a raw string",
+                );
             };
             used
         } else {

@@ -20,7 +20,7 @@ struct Outline {
     statements: Vec<Statement>,
     top_level: Vec<Stmt>,
     imports: OnceCell<Vec<Stmt>>,
-    globals: OnceCell<Vec<Name>>,
+    outer_names: OnceCell<Vec<Name>>,
     problem: Option<Box<Problem>>,
 }
 
@@ -37,7 +37,10 @@ impl Module {
 
     /// Stands for a file whose bytes could not be had.
     pub fn unreadable(reason: String) -> Self {
-        Self::new(String::new(), Some(Box::new(Problem { kind: ProblemKind::Unreadable, span: Span::default(), message: reason })))
+        Self::new(
+            String::new(),
+            Some(Box::new(Problem { kind: ProblemKind::Unreadable, span: Span::default(), message: reason })),
+        )
     }
 
     fn new(text: String, decoding: Option<Box<Problem>>) -> Self {
@@ -68,7 +71,9 @@ impl Module {
             let statements = &self.outline().statements;
             let wanted = own_statements(statements, function.statements.clone()).filter(|&index| {
                 let Statement { head, stores_attribute, .. } = statements[index];
-                stores_attribute || head == Tok::Raise || (index == function.statements.start && matches!(head, Tok::Str | Tok::Open(_)))
+                stores_attribute
+                    || head == Tok::Raise
+                    || (index == function.statements.start && matches!(head, Tok::Str | Tok::Open(_)))
             });
             self.parse_alone(wanted)
         })
@@ -79,11 +84,11 @@ impl Module {
         self.outline().imports.get_or_init(|| self.parse_all(&[Tok::Import, Tok::From]))
     }
 
-    /// The names in `global` statements.
-    pub fn globals(&self) -> &[Name] {
-        self.outline().globals.get_or_init(|| {
-            let names = self.parse_all(&[Tok::Global]).into_iter().flat_map(|stmt| match stmt.kind {
-                StmtKind::Global(names) => names,
+    /// The names in `global` and `nonlocal` statements.
+    pub fn outer_names(&self) -> &[Name] {
+        self.outline().outer_names.get_or_init(|| {
+            let names = self.parse_all(&[Tok::Global, Tok::Nonlocal]).into_iter().flat_map(|stmt| match stmt.kind {
+                StmtKind::Global(names) | StmtKind::Nonlocal(names) => names,
                 _ => Vec::new(),
             });
             names.collect()
@@ -97,7 +102,8 @@ impl Module {
 
     /// The first fault anywhere in the file. This parses every function's body.
     pub fn syntax_error(&self) -> Option<&Problem> {
-        self.outline_problem().or_else(|| self.syntax.get_or_init(|| self.first_problem_in_bodies(self.top_level())).as_deref())
+        self.outline_problem()
+            .or_else(|| self.syntax.get_or_init(|| self.first_problem_in_bodies(self.top_level())).as_deref())
     }
 
     fn first_problem_in_bodies(&self, block: &[Stmt]) -> Option<Box<Problem>> {

@@ -113,7 +113,8 @@ pub fn docstring(block: &[Stmt]) -> Option<String> {
     let StmtKind::Expr(first) = &block.first()?.kind else { return None };
     let text = first.as_str()?;
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = text.split('\n').skip(1).filter(|line| indent(line) < line.len()).map(indent).min().unwrap_or(usize::MAX);
+    let margin =
+        text.split('\n').skip(1).filter(|line| indent(line) < line.len()).map(indent).min().unwrap_or(usize::MAX);
     let mut cleaned = String::with_capacity(text.len());
     for (number, line) in text.split('\n').enumerate() {
         cleaned.push_str(&line[if number == 0 { indent(line) } else { margin.min(indent(line)) }..]);
@@ -126,7 +127,12 @@ pub fn docstring(block: &[Stmt]) -> Option<String> {
 
 pub fn is_identifier(text: &str) -> bool {
     let mut chars = text.chars();
-    chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first)) && chars.all(unicode_ident::is_xid_continue)
+    chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && chars.all(unicode_ident::is_xid_continue)
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    super::scan::Tok::of_word(word.as_bytes()) != super::scan::Tok::Name
 }
 
 pub fn is_dunder(name: &str) -> bool {

@@ -32,7 +32,9 @@ pub fn write_shape(tokens: &[Token], shape: &mut Vec<u8>) {
             // An annotation that starts with a name gets a grammar of its own, which lacks most expressions.
             (kind, Tok::Colon | Tok::Arrow) if kind.is_atom() => shape[index] = NUMBER,
             (kind, Tok::Equal) if kind.is_atom() && head == Tok::Type => shape[index] = NUMBER,
-            (kind, Tok::Unpack) if kind.is_atom() && index > 1 && tokens[index - 2].kind == Tok::Colon => shape[index] = NUMBER,
+            (kind, Tok::Unpack) if kind.is_atom() && index > 1 && tokens[index - 2].kind == Tok::Colon => {
+                shape[index] = NUMBER
+            }
             _ => {}
         }
     }

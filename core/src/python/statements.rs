@@ -201,9 +201,15 @@ impl Splitter<'_> {
         let latest = self.block.latest.map(|index| self.statements[index]);
         match (latest, next) {
             (Some(Statement { head: Tok::Try, .. }), Some(Tok::Except | Tok::Finally)) => return Ok(()),
-            (Some(Statement { head: Tok::Try, span, .. }), _) => return invalid(span, "`try` needs an `except` or `finally`"),
-            (Some(Statement { head: Tok::Decorator, .. }), Some(Tok::Decorator | Tok::Def | Tok::Class)) => return Ok(()),
-            (Some(Statement { head: Tok::Decorator, span, .. }), _) => return invalid(span, "a decorator needs a `def` or `class`"),
+            (Some(Statement { head: Tok::Try, span, .. }), _) => {
+                return invalid(span, "`try` needs an `except` or `finally`");
+            }
+            (Some(Statement { head: Tok::Decorator, .. }), Some(Tok::Decorator | Tok::Def | Tok::Class)) => {
+                return Ok(());
+            }
+            (Some(Statement { head: Tok::Decorator, span, .. }), _) => {
+                return invalid(span, "a decorator needs a `def` or `class`");
+            }
             _ => {}
         }
         let latest = latest.map(|statement| statement.head);
@@ -215,7 +221,11 @@ impl Splitter<'_> {
             Some(head) if self.block.is_match && head != Tok::Case => return invalid(span, "expected `case`"),
             _ => true,
         };
-        if fits { Ok(()) } else { invalid(span, format!("this `{}` continues no statement", &self.scanner.text[span.range()])) }
+        if fits {
+            Ok(())
+        } else {
+            invalid(span, format!("this `{}` continues no statement", &self.scanner.text[span.range()]))
+        }
     }
 
     fn check_context(&self, head: Tok, span: Span) -> Parsed<()> {

@@ -2,7 +2,10 @@
 
 use super::literal::{push_escaped, push_quoted};
 use super::operator::Precedence;
-use super::{Arg, ArgKind, Comprehension, ComprehensionKind, Expr, ExprKind, Literal, Op, Param, ParameterKind, StringPart, TypeParam};
+use super::{
+    Arg, ArgKind, Comprehension, ComprehensionKind, Expr, ExprKind, Literal, Op, Param, ParameterKind, StringPart,
+    TypeParam,
+};
 
 pub fn unparse(expr: &Expr) -> String {
     let mut writer = Writer::default();
@@ -125,7 +128,10 @@ impl Writer {
             ExprKind::Literal(literal) => self.literal(literal),
             ExprKind::Formatted { is_template, parts } => self.formatted(*is_template, parts),
             ExprKind::Attribute { value, name } => {
-                self.wrapped(value, precedence(value) < own || matches!(value.kind, ExprKind::Literal(Literal::Number(_))));
+                self.wrapped(
+                    value,
+                    precedence(value) < own || matches!(value.kind, ExprKind::Literal(Literal::Number(_))),
+                );
                 self.0.extend([".", name]);
             }
             ExprKind::Call { callee, args } => {
@@ -137,7 +143,9 @@ impl Writer {
             ExprKind::Subscript { value, index } => {
                 self.expr(value, own);
                 match &index.kind {
-                    ExprKind::Tuple(items) if !items.is_empty() => self.items("[", items, if items.len() == 1 { ",]" } else { "]" }),
+                    ExprKind::Tuple(items) if !items.is_empty() => {
+                        self.items("[", items, if items.len() == 1 { ",]" } else { "]" })
+                    }
                     _ => self.items("[", std::slice::from_ref(index), "]"),
                 }
             }
@@ -166,7 +174,9 @@ impl Writer {
                 self.push(name);
                 self.prefixed(" := ", value, Precedence::Test);
             }
-            ExprKind::Unary { op, operand } => self.prefixed(if *op == Op::Not { "not " } else { op.as_str() }, operand, own),
+            ExprKind::Unary { op, operand } => {
+                self.prefixed(if *op == Op::Not { "not " } else { op.as_str() }, operand, own)
+            }
             ExprKind::Binary { first, rest } | ExprKind::Compare { first, rest } => {
                 let groups_left = !matches!(own, Precedence::Power | Precedence::Compare);
                 self.wrapped(first, precedence(first) < own || (precedence(first) == own && !groups_left));
@@ -215,7 +225,9 @@ impl Writer {
         self.push(if is_template { "t\"" } else { "f\"" });
         for part in parts {
             match part {
-                StringPart::Text(text) => push_escaped(&text.replace('{', "{{").replace('}', "}}"), '"', false, &mut self.0),
+                StringPart::Text(text) => {
+                    push_escaped(&text.replace('{', "{{").replace('}', "}}"), '"', false, &mut self.0)
+                }
                 StringPart::Value(value) => {
                     let start = self.0.len() + 1;
                     self.prefixed("{", value, Precedence::Or);

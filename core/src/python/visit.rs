@@ -55,19 +55,32 @@ impl Stmt {
     pub fn for_each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match &self.kind {
             StmtKind::Function(function) => {
-                function.decorators.iter().chain(parameter_exprs(&function.params)).chain(&function.returns).for_each(visit);
+                function
+                    .decorators
+                    .iter()
+                    .chain(parameter_exprs(&function.params))
+                    .chain(&function.returns)
+                    .for_each(visit);
             }
-            StmtKind::Class(class) => class.decorators.iter().chain(class.args.iter().map(|arg| &arg.value)).for_each(visit),
-            StmtKind::Assign { targets, annotation, value } => targets.iter().chain(annotation.as_deref()).chain(value).for_each(visit),
+            StmtKind::Class(class) => {
+                class.decorators.iter().chain(class.args.iter().map(|arg| &arg.value)).for_each(visit)
+            }
+            StmtKind::Assign { targets, annotation, value } => {
+                targets.iter().chain(annotation.as_deref()).chain(value).for_each(visit)
+            }
             StmtKind::AugAssign { target, value, .. } => [&**target, value].into_iter().for_each(visit),
-            StmtKind::TypeAlias { value, .. } | StmtKind::Expr(value) | StmtKind::While { test: value, .. } => visit(value),
+            StmtKind::TypeAlias { value, .. } | StmtKind::Expr(value) | StmtKind::While { test: value, .. } => {
+                visit(value)
+            }
             StmtKind::Return(value) => value.iter().for_each(visit),
             StmtKind::Raise { exception, cause } => exception.iter().chain(cause.as_deref()).for_each(visit),
             StmtKind::Assert { test, message } => [test].into_iter().chain(message.as_deref()).for_each(visit),
             StmtKind::Delete(targets) => targets.iter().for_each(visit),
             StmtKind::If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.test)),
             StmtKind::For { target, iterable, .. } => [&**target, &**iterable].into_iter().for_each(visit),
-            StmtKind::With { items, .. } => items.iter().flat_map(|item| [&item.manager].into_iter().chain(&item.target)).for_each(visit),
+            StmtKind::With { items, .. } => {
+                items.iter().flat_map(|item| [&item.manager].into_iter().chain(&item.target)).for_each(visit)
+            }
             StmtKind::Try { handlers, .. } => handlers.iter().flat_map(|handler| &handler.exception).for_each(visit),
             StmtKind::Match { subject, cases } => {
                 visit(subject);
@@ -82,7 +95,9 @@ impl Stmt {
         match &self.kind {
             StmtKind::Assign { targets, .. } => targets.iter().for_each(|target| target.for_each_unpacked(visit)),
             StmtKind::AugAssign { target, .. } | StmtKind::For { target, .. } => target.for_each_unpacked(visit),
-            StmtKind::With { items, .. } => items.iter().flat_map(|item| &item.target).for_each(|target| target.for_each_unpacked(visit)),
+            StmtKind::With { items, .. } => {
+                items.iter().flat_map(|item| &item.target).for_each(|target| target.for_each_unpacked(visit))
+            }
             _ => {}
         }
     }
@@ -112,7 +127,10 @@ impl Expr {
                     }
                 }
             }
-            ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) | ExprKind::Logical { operands: items, .. } => {
+            ExprKind::Tuple(items)
+            | ExprKind::List(items)
+            | ExprKind::Set(items)
+            | ExprKind::Logical { operands: items, .. } => {
                 items.iter().for_each(visit);
             }
             ExprKind::Dict(items) => items.iter().flat_map(|(key, value)| key.iter().chain([value])).for_each(visit),
@@ -120,7 +138,9 @@ impl Expr {
                 visit(first);
                 rest.iter().for_each(|(_, operand)| visit(operand));
             }
-            ExprKind::Conditional { test, then, otherwise } => [&**then, &**test, &**otherwise].into_iter().for_each(visit),
+            ExprKind::Conditional { test, then, otherwise } => {
+                [&**then, &**test, &**otherwise].into_iter().for_each(visit)
+            }
             ExprKind::Lambda { params, body } => parameter_exprs(params).chain([&**body]).for_each(visit),
             ExprKind::Comprehension(comprehension) => {
                 comprehension.key.iter().chain([&comprehension.element]).for_each(&mut *visit);
@@ -134,7 +154,9 @@ impl Expr {
     /// The leaves of an assignment's target.
     pub fn for_each_unpacked<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match &self.kind {
-            ExprKind::Tuple(items) | ExprKind::List(items) => items.iter().for_each(|item| item.for_each_unpacked(visit)),
+            ExprKind::Tuple(items) | ExprKind::List(items) => {
+                items.iter().for_each(|item| item.for_each_unpacked(visit))
+            }
             ExprKind::Starred(inner) => inner.for_each_unpacked(visit),
             _ => visit(self),
         }

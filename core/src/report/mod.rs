@@ -81,6 +81,14 @@ impl Outcome {
         self
     }
 
+    /// Files that had to be checked and could not be read withdraw a pass.
+    pub fn with_unreadable(mut self, files: Vec<Unchecked>) -> Self {
+        let Some(first) = files.first() else { return self };
+        let reason = format!("{} could not be read. {}: {}.", plural(files.len(), "file"), first.path, first.reason);
+        self.unchecked.extend(files);
+        self.inconclusive(reason)
+    }
+
     pub fn counted(mut self, what: &str, count: usize) -> Self {
         self.checked.insert(what.to_owned(), count as u32);
         self

@@ -36,7 +36,10 @@ impl Lowering<'_> {
         for (depth, name) in (self.depth.get()..).zip(self.text[names.range()].split('.')) {
             self.check_depth(depth, names)?;
             end += name.len() as u32;
-            value = Expr { span: Span { end, ..value.span }, kind: ExprKind::Attribute { value: Box::new(value), name: name.into() } };
+            value = Expr {
+                span: Span { end, ..value.span },
+                kind: ExprKind::Attribute { value: Box::new(value), name: name.into() },
+            };
             end += 1;
         }
         Ok(value)
@@ -44,7 +47,10 @@ impl Lowering<'_> {
 
     pub(super) fn check_depth(&self, depth: u32, span: Span) -> Parsed<()> {
         if depth > MAX_EXPRESSION_DEPTH {
-            return unreadable(span, format!("an expression is nested deeper than the limit of {MAX_EXPRESSION_DEPTH}"));
+            return unreadable(
+                span,
+                format!("an expression is nested deeper than the limit of {MAX_EXPRESSION_DEPTH}"),
+            );
         }
         Ok(())
     }

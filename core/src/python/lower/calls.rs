@@ -57,10 +57,15 @@ impl Lowering<'_> {
         if self.token(value.end()) == Some(Tok::FormatStart) {
             return self.grammar_error(value.end());
         }
-        let mut items = self.each(children, |item| if item.kind() == Kind::Slice { self.slice(item) } else { self.element(item) })?;
-        let is_tuple = items.len() != 1 || self.no_comma(node, 2).is_err() || matches!(items[0].kind, ExprKind::Starred(_));
+        let mut items =
+            self.each(children, |item| if item.kind() == Kind::Slice { self.slice(item) } else { self.element(item) })?;
+        let is_tuple =
+            items.len() != 1 || self.no_comma(node, 2).is_err() || matches!(items[0].kind, ExprKind::Starred(_));
         let index = match is_tuple {
-            true => Expr { span: self.tokens[value.end() + 1].span.to(self.tokens[node.end() - 2].span), kind: ExprKind::Tuple(items) },
+            true => Expr {
+                span: self.tokens[value.end() + 1].span.to(self.tokens[node.end() - 2].span),
+                kind: ExprKind::Tuple(items),
+            },
             false => items.remove(0),
         };
         Ok(ExprKind::Subscript { value: self.boxed(value)?, index: Box::new(index) })

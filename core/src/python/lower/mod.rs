@@ -25,7 +25,8 @@ pub const MAX_EXPRESSION_DEPTH: u32 = 400;
 /// Lowers the statement that the scanner holds.
 pub fn line(scanner: &Scanner) -> Parsed<Line> {
     let tokens = scanner.tokens.as_slice();
-    let lowering = Lowering { text: scanner.text, tokens, pieces: &scanner.pieces, depth: Cell::new(0), placed: Cell::new(0) };
+    let lowering =
+        Lowering { text: scanner.text, tokens, pieces: &scanner.pieces, depth: Cell::new(0), placed: Cell::new(0) };
     let nodes = match grammar::tree_of(tokens) {
         Ok(nodes) => nodes,
         Err(index) => return lowering.grammar_error(index),
@@ -120,7 +121,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers each child, into a vector with no spare room.
-    fn each<'t, T>(&self, nodes: impl Iterator<Item = Tree<'t>> + Clone, mut lower: impl FnMut(Tree<'t>) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn each<'t, T>(
+        &self,
+        nodes: impl Iterator<Item = Tree<'t>> + Clone,
+        mut lower: impl FnMut(Tree<'t>) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::with_capacity(nodes.clone().count());
         for node in nodes {
             items.push(lower(node)?);
@@ -139,7 +144,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn grammar_error<T>(&self, index: usize) -> Parsed<T> {
-        if self.token(1).is_some_and(|kind| kind.is_atom() || kind == Tok::FormatStart) && matches!(self.word(0), "print" | "exec") {
+        if self.token(1).is_some_and(|kind| kind.is_atom() || kind == Tok::FormatStart)
+            && matches!(self.word(0), "print" | "exec")
+        {
             return invalid(self.tokens[0].span, format!("missing parentheses in call to `{}`", self.word(0)));
         }
         let adjacent = self.tokens.windows(2).find(|pair| pair[0].kind.ends_operand() && pair[1].kind.is_atom());

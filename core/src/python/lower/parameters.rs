@@ -33,7 +33,10 @@ impl Lowering<'_> {
                 }
                 _ => {
                     let param = self.parameter(node, plain_kind)?;
-                    if param.kind == PositionalOrKeyword && param.default.is_none() && last.is_some_and(|last| last.default.is_some()) {
+                    if param.kind == PositionalOrKeyword
+                        && param.default.is_none()
+                        && last.is_some_and(|last| last.default.is_some())
+                    {
                         return invalid(span, "a parameter without a default follows one with a default");
                     }
                     bare_star = bare_star.filter(|_| param.kind != KeywordOnly);
@@ -58,7 +61,8 @@ impl Lowering<'_> {
             _ if self.place(node, Tok::Unpack) => (name, VarPositional),
             _ => (name, plain_kind),
         };
-        let mut param = Param { name: self.identifier(name)?, span: self.span(node), kind, annotation: None, default: None };
+        let mut param =
+            Param { name: self.identifier(name)?, span: self.span(node), kind, annotation: None, default: None };
         for part in parts {
             match (part.kind(), kind) {
                 (Kind::Annotation, VarPositional) => param.annotation = Some(self.starred(part)?),
@@ -76,12 +80,26 @@ impl Lowering<'_> {
         for node in list.children() {
             let is_starred = self.before(node) == Some(Tok::Unpack);
             match (self.token(node.first() - 1 - usize::from(is_starred)), params.last_mut()) {
-                (Some(Tok::Colon), Some(TypeParam { bound: bound @ None, default: None, .. })) => *bound = Some(self.expr(node)?),
-                (Some(Tok::Equal), Some(TypeParam { default: default @ None, .. })) => *default = Some(self.starred(node)?),
+                (Some(Tok::Colon), Some(TypeParam { bound: bound @ None, default: None, .. })) => {
+                    *bound = Some(self.expr(node)?)
+                }
+                (Some(Tok::Equal), Some(TypeParam { default: default @ None, .. })) => {
+                    *default = Some(self.starred(node)?)
+                }
                 (Some(Tok::Colon | Tok::Equal), _) => return self.unexpected(node),
                 (before, _) => {
-                    let stars = if self.place(node, Tok::Unpack) { "*" } else if before == Some(Tok::Op(Op::Pow)) { "**" } else { "" };
-                    params.push(TypeParam { name: format!("{stars}{}", self.identifier(node)?).into(), bound: None, default: None });
+                    let stars = if self.place(node, Tok::Unpack) {
+                        "*"
+                    } else if before == Some(Tok::Op(Op::Pow)) {
+                        "**"
+                    } else {
+                        ""
+                    };
+                    params.push(TypeParam {
+                        name: format!("{stars}{}", self.identifier(node)?).into(),
+                        bound: None,
+                        default: None,
+                    });
                 }
             }
         }

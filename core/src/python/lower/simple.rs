@@ -17,10 +17,16 @@ impl Lowering<'_> {
             Tok::Global => StmtKind::Global(names()?),
             Tok::Nonlocal => StmtKind::Nonlocal(names()?),
             Tok::Return => StmtKind::Return(first.map(|value| self.expr(value)).transpose()?),
-            Tok::Raise if first.is_some_and(|value| value.kind() == Kind::BareTuple || self.before(value) == Some(Tok::From)) => {
+            Tok::Raise
+                if first
+                    .is_some_and(|value| value.kind() == Kind::BareTuple || self.before(value) == Some(Tok::From)) =>
+            {
                 return invalid(self.span(node), "`raise` takes one exception");
             }
-            Tok::Raise => StmtKind::Raise { exception: first.map(|value| self.expr(value)).transpose()?, cause: self.second(node)? },
+            Tok::Raise => StmtKind::Raise {
+                exception: first.map(|value| self.expr(value)).transpose()?,
+                cause: self.second(node)?,
+            },
             Tok::Assert => StmtKind::Assert { test: self.expr(first.unwrap_or(node))?, message: self.second(node)? },
             Tok::Del => match self.target(self.parts::<1>(node)?[0])? {
                 Expr { kind: ExprKind::Tuple(targets), .. } => StmtKind::Delete(targets),
@@ -74,7 +80,11 @@ impl Lowering<'_> {
             && annotation.kind() == Kind::Annotation
         {
             let value = parts.next().map(|value| self.value(value)).transpose()?;
-            return Ok(StmtKind::Assign { targets: vec![self.single_target(target)?], annotation: Some(self.boxed(annotation)?), value });
+            return Ok(StmtKind::Assign {
+                targets: vec![self.single_target(target)?],
+                annotation: Some(self.boxed(annotation)?),
+                value,
+            });
         }
         let mut targets = Vec::with_capacity(1);
         while node.kind() == Kind::Assignment {
@@ -90,7 +100,9 @@ impl Lowering<'_> {
 
     fn single_target(&self, node: Tree) -> Parsed<Expr> {
         match self.target(node)? {
-            Expr { kind: ExprKind::Tuple(_) | ExprKind::List(_), span } => invalid(span, "only a single target is allowed here"),
+            Expr { kind: ExprKind::Tuple(_) | ExprKind::List(_), span } => {
+                invalid(span, "only a single target is allowed here")
+            }
             target => Ok(target),
         }
     }
@@ -110,7 +122,8 @@ impl Lowering<'_> {
         self.no_comma(node, 1)?;
         let mut children = node.children();
         let source = children.next().unwrap_or(node);
-        let dots = (1..self.tokens.len()).take_while(|&index| matches!(self.token(index), Some(Tok::Dot | Tok::Ellipsis)));
+        let dots =
+            (1..self.tokens.len()).take_while(|&index| matches!(self.token(index), Some(Tok::Dot | Tok::Ellipsis)));
         let level = dots.map(|index| self.word(index).len() as u32).sum();
         let module = match source.kind() {
             Kind::RelativeImport => source.children().find(|part| part.kind() == Kind::DottedName),

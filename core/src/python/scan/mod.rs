@@ -148,7 +148,9 @@ impl<'t> Scanner<'t> {
                 let previous = self.tokens.last().map(|token| token.kind);
                 let kind = match kind {
                     Tok::Op(Op::MatMul) if previous.is_none() => Tok::Decorator,
-                    Tok::Op(Op::Mul) if !previous.is_some_and(|kind| kind.ends_operand() || kind == Tok::Import) => Tok::Unpack,
+                    Tok::Op(Op::Mul) if !previous.is_some_and(|kind| kind.ends_operand() || kind == Tok::Import) => {
+                        Tok::Unpack
+                    }
                     kind => kind,
                 };
                 if let (Tok::Comma, Some(star @ Token { kind: Tok::Unpack, .. })) = (kind, self.tokens.last_mut()) {

@@ -27,7 +27,9 @@ impl Scanner<'_> {
         let (length, is_raw, kind) = match [letter(0), letter(1), letter(2)] {
             [b'"' | b'\'', ..] => (0, false, b'u'),
             [kind @ (b'r' | b'u' | b'b' | b'f' | b't'), b'"' | b'\'', _] => (1, kind == b'r', kind),
-            [b'r', kind @ (b'b' | b'f' | b't'), b'"' | b'\''] | [kind @ (b'b' | b'f' | b't'), b'r', b'"' | b'\''] => (2, true, kind),
+            [b'r', kind @ (b'b' | b'f' | b't'), b'"' | b'\''] | [kind @ (b'b' | b'f' | b't'), b'r', b'"' | b'\''] => {
+                (2, true, kind)
+            }
             _ => return None,
         };
         Some(Prefix { length, is_raw, is_bytes: kind == b'b', has_fields: matches!(kind, b'f' | b't') })
@@ -64,7 +66,11 @@ impl Scanner<'_> {
         let width = if self.peek(1) == Some(quote) && self.peek(2) == Some(quote) { 3 } else { 1 };
         self.at += width;
         let quoting = Quoting { quote, width, is_raw: prefix.is_raw, opening: Span::new(start, self.at) };
-        if prefix.has_fields { self.formatted(quoting)? } else { self.plain(quoting)? }
+        if prefix.has_fields {
+            self.formatted(quoting)?
+        } else {
+            self.plain(quoting)?
+        }
         self.at += width;
         Ok(())
     }

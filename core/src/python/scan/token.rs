@@ -186,6 +186,9 @@ impl Tok {
     /// Whether a statement that starts with this token is a header, ended by a colon.
     pub fn opens_block(self) -> bool {
         use Tok::*;
-        matches!(self, If | Elif | Else | For | While | Try | Except | Finally | With | Def | Class | Async | Match | Case)
+        matches!(
+            self,
+            If | Elif | Else | For | While | Try | Except | Finally | With | Def | Class | Async | Match | Case
+        )
     }
 }

@@ -31,7 +31,7 @@ pub fn markdown(text: &str) -> String {
     let text = unwrapped(text);
     let parts: Vec<&str> = text.split('`').collect();
     let inner = parts.get(1..parts.len() - 1).unwrap_or_default();
-    if parts.len() % 2 == 0 || inner.iter().any(|part| part.is_empty()) {
+    if parts.len().is_multiple_of(2) || inner.iter().any(|part| part.is_empty()) {
         return markdown_prose(&text);
     }
     let set = |(index, part): (usize, &&str)| if index % 2 == 0 { markdown_prose(part) } else { markdown_code(part) };

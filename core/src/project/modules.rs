@@ -1,0 +1,266 @@
+//! Looks names up in modules, and follows imports to definitions.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::exports::Exports;
+use super::{Binding, BindingKind, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Scope, Symbol, known};
+use crate::python::{Expr, ExprKind, Function, Op, StmtKind, dotted};
+
+/// Set on every module by the import system.
+const MODULE_ATTRIBUTES: [&str; 13] = [
+    "__name__",
+    "__file__",
+    "__doc__",
+    "__path__",
+    "__package__",
+    "__spec__",
+    "__loader__",
+    "__dict__",
+    "__class__",
+    "__builtins__",
+    "__cached__",
+    "__annotations__",
+    "__dir__",
+];
+
+/// Ways in which a module's code can bind names that no statement shows.
+const DYNAMIC_BINDERS: [&str; 9] = [
+    "globals()",
+    "locals()",
+    "vars()",
+    "sys.modules[",
+    "modules[__name__]",
+    "exec(",
+    "global_enum",
+    "_convert_(",
+    "__path__",
+];
+
+#[derive(Default)]
+pub(super) struct ModuleFacts<'s> {
+    scope: OnceCell<Rc<Scope<'s>>>,
+    is_dynamic: OnceCell<bool>,
+    pub exports: OnceCell<Option<Rc<Exports<'s>>>>,
+}
+
+impl<'s> Project<'s> {
+    pub fn scope(&self, module: ModuleId) -> &Rc<Scope<'s>> {
+        self.facts(module).scope.get_or_init(|| Rc::new(Scope::of_block(self.module(module).top_level())))
+    }
+
+    /// What `module.name` is once the module has been imported. An import statement is not followed.
+    pub fn module_member(&self, module: ModuleId, name: &str) -> Member<'s> {
+        match (self.global(module, name, u32::MAX), self.sources.layout.submodule(module, name)) {
+            (Member::Bound(symbol), Some(submodule)) if !symbol.bindings.iter().any(Binding::runs_on_import) => {
+                Member::Module(submodule)
+            }
+            (member, _) if member.exists() => member,
+            (_, Some(submodule)) => Member::Module(submodule),
+            _ if MODULE_ATTRIBUTES.contains(&name) => Member::External(dotted("types.ModuleType", name)),
+            _ if self.getattr_may_supply(module, name) => Member::Unknown(Doubt::Getattr),
+            (member, _) => member,
+        }
+    }
+
+    /// A name among the module's globals, once it has run up to `offset`.
+    pub fn global(&self, module: ModuleId, name: &str, offset: u32) -> Member<'s> {
+        self.global_avoiding(module, name, offset, &mut Vec::new())
+    }
+
+    fn global_avoiding(&self, module: ModuleId, name: &str, offset: u32, visited: &mut Vec<ModuleId>) -> Member<'s> {
+        match self.info(module).form {
+            Form::Namespace => return Member::Unknown(Doubt::Foreign),
+            Form::Compiled => return Member::OPAQUE,
+            _ if self.module(module).outline_problem().is_some() => return Member::OPAQUE,
+            _ => visited.push(module),
+        }
+        let scope = self.scope(module);
+        let bindings = scope.live(name, offset);
+        let bound_at = bindings
+            .iter()
+            .filter(|binding| binding.runs_on_import())
+            .map(|binding| binding.statement.end)
+            .max()
+            .unwrap_or(0);
+        let mut doubt = None;
+        for star in scope.stars.iter().rev().filter(|star| (bound_at + 1..=offset).contains(&star.statement.end)) {
+            match self.star_member(module, star, name, visited) {
+                Member::Unknown(reason) => doubt = doubt.max(Some(reason)),
+                Member::Missing => {}
+                member => return member,
+            }
+        }
+        match scope.get(name) {
+            Some((name, _)) if !bindings.is_empty() => {
+                Member::Bound(Symbol { env: Env::of_module(module), name, bindings })
+            }
+            _ if self.module(module).outer_names().iter().any(|global| global == name) => Member::OPAQUE,
+            _ => doubt.or(self.is_dynamic(module).then_some(Doubt::Dynamic)).map_or(Member::Missing, Member::Unknown),
+        }
+    }
+
+    fn star_member(&self, module: ModuleId, star: &Binding<'s>, name: &str, visited: &mut Vec<ModuleId>) -> Member<'s> {
+        let Some(source) = self.star_source(module, star) else { return Member::Unknown(Doubt::Foreign) };
+        if visited.contains(&source) {
+            return Member::Missing;
+        }
+        match self.exports(source) {
+            Some(exports) if exports.lists(name) => match self.global_avoiding(source, name, u32::MAX, visited) {
+                member if member.exists() => member,
+                _ => self.sources.layout.submodule(source, name).map_or(Member::OPAQUE, Member::Module),
+            },
+            Some(exports) if exports.is_complete => Member::Missing,
+            None if name.starts_with('_') => Member::Missing,
+            _ => match (
+                self.global_avoiding(source, name, u32::MAX, visited),
+                self.sources.layout.submodule(source, name),
+            ) {
+                // A submodule comes along if anything has imported it by then.
+                (Member::Missing, Some(_)) => Member::OPAQUE,
+                (member, _) => member,
+            },
+        }
+    }
+
+    /// The project's module that a star import reads.
+    pub fn star_source(&self, module: ModuleId, star: &Binding<'s>) -> Option<ModuleId> {
+        let BindingKind::From(import) = star.kind else { return None };
+        match self.import_module(module, import.level, import.module) {
+            Member::Module(source) => Some(source),
+            _ => None,
+        }
+    }
+
+    /// The module that `import path` or `from path import ...` loads.
+    pub fn import_module(&self, importer: ModuleId, level: u32, path: &str) -> Member<'s> {
+        let layout = &self.sources.layout;
+        let mut parts = path.split('.').filter(|part| !part.is_empty());
+        let start = match level {
+            0 => parts.next().and_then(|first| layout.top_level(importer, first)),
+            _ => layout.relative_base(importer, level),
+        };
+        let Some(mut module) = start else {
+            return if level == 0 {
+                Member::External(known::canonical(path.into()))
+            } else {
+                Member::Unknown(Doubt::Foreign)
+            };
+        };
+        for part in parts {
+            module = match (layout.submodule(module, part), self.info(module).form) {
+                (Some(submodule), _) => submodule,
+                (None, Form::Namespace) => return Member::Unknown(Doubt::Foreign),
+                (None, Form::Compiled) => return Member::OPAQUE,
+                (None, _) if self.may_register_modules(module) => return Member::OPAQUE,
+                (None, _) => return Member::Missing,
+            };
+        }
+        Member::Module(module)
+    }
+
+    /// What `from module import name` binds, not followed any further.
+    pub fn import_member(&self, importer: ModuleId, import: FromImport<'s>) -> Member<'s> {
+        let name = &import.alias.name;
+        match self.import_module(importer, import.level, import.module) {
+            // `from . import name` in a package runs before the package has bound the name.
+            Member::Module(source) if source == importer => match self.global(source, name, import.alias.span.start) {
+                member if member.exists() => member,
+                member => self.sources.layout.submodule(source, name).map_or(member, Member::Module),
+            },
+            Member::Module(source) => self.module_member(source, name),
+            Member::External(path) => Member::External(dotted(&path, name)),
+            other => other,
+        }
+    }
+
+    /// What an import statement binds, or `None` for any other binding.
+    pub fn import_target(&self, importer: ModuleId, binding: &Binding<'s>) -> Option<Member<'s>> {
+        match binding.kind {
+            BindingKind::Import(alias) => Some(self.import_module(
+                importer,
+                0,
+                if alias.alias.is_some() { &alias.name } else { alias.bound_name() },
+            )),
+            BindingKind::From(import) => Some(self.import_member(importer, import)),
+            _ => None,
+        }
+    }
+
+    /// Follows imports, by their primary bindings, to where the object is defined.
+    pub fn definition(&self, mut member: Member<'s>) -> Member<'s> {
+        for _ in 0..super::MAX_DEPTH {
+            let Member::Bound(symbol) = &member else { return member };
+            match self.import_target(symbol.module(), &symbol.primary()) {
+                Some(target) => member = target,
+                None => return member,
+            }
+        }
+        Member::OPAQUE
+    }
+
+    fn is_dynamic(&self, module: ModuleId) -> bool {
+        *self
+            .facts(module)
+            .is_dynamic
+            .get_or_init(|| DYNAMIC_BINDERS.iter().any(|binder| self.module(module).text().contains(binder)))
+    }
+
+    /// Whether the package, or one above it, may make modules importable that have no file.
+    pub fn may_register_modules(&self, module: ModuleId) -> bool {
+        let mut packages = std::iter::successors(Some(module), |&inner| self.sources.layout.parent(inner));
+        packages.any(|package| {
+            ["sys.modules", "meta_path", "__path__", "declare_namespace"]
+                .iter()
+                .any(|word| self.module(package).text().contains(word))
+        })
+    }
+
+    fn getattr_may_supply(&self, module: ModuleId, name: &str) -> bool {
+        match self.scope(module).live("__getattr__", u32::MAX).as_slice() {
+            [] => false,
+            [only] => {
+                !only.function().is_some_and(|shim| self.serves_listed_names(module, shim)) || self.quotes(module, name)
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether a `__getattr__` raises for every name that its module does not spell out.
+    fn serves_listed_names(&self, module: ModuleId, shim: &'s Function) -> bool {
+        let is_spelled_out = |choices: &Expr| {
+            let value =
+                choices.as_name().map_or(Some(choices), |name| self.scope(module).history(name).last()?.value());
+            value.is_some_and(|value| match &value.kind {
+                ExprKind::Dict(items) => {
+                    !items.is_empty()
+                        && items.iter().all(|(key, _)| key.as_ref().is_some_and(|key| key.as_str().is_some()))
+                }
+                _ => {
+                    value.as_str().is_some()
+                        || value
+                            .as_items()
+                            .is_some_and(|items| !items.is_empty() && items.iter().all(|item| item.as_str().is_some()))
+                }
+            })
+        };
+        let tests_name = |test: &Expr| match &test.kind {
+            ExprKind::Compare { first, rest } => {
+                first.as_name() == shim.params.first().map(|param| param.name.as_str())
+                    && matches!(&rest[..], [(Op::Eq | Op::In, choices)] if is_spelled_out(choices))
+            }
+            _ => false,
+        };
+        let [earlier @ .., last] = self.module(module).body(shim) else { return false };
+        matches!(last.kind, StmtKind::Raise { .. })
+            && earlier.iter().all(|stmt| match &stmt.kind {
+                StmtKind::If { branches, orelse } => {
+                    orelse.is_empty() && branches.iter().all(|branch| tests_name(&branch.test))
+                }
+                kind => matches!(
+                    kind,
+                    StmtKind::Import(_) | StmtKind::ImportFrom { .. } | StmtKind::Expr(_) | StmtKind::Assign { .. }
+                ),
+            })
+    }
+}

@@ -1,0 +1,82 @@
+//! A tree's Python files, each read when it is first needed.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::roots::Roots;
+use super::{Layout, ModuleId, ModuleInfo, Role};
+use crate::change::Change;
+use crate::files::Tree;
+use crate::python::{Module, Span};
+use crate::report::{Location, Side};
+
+/// Longer lines, such as generated data, are cut short in reports.
+const MAX_QUOTED_BYTES: usize = 400;
+
+pub struct Sources {
+    pub tree: Tree,
+    pub layout: Layout,
+    pub side: Side,
+    modules: Vec<Rc<OnceCell<Module>>>,
+    pub(super) roles: Vec<OnceCell<Role>>,
+}
+
+impl Sources {
+    pub fn new(tree: &Tree) -> Self {
+        Self::with_layout(tree, Layout::new(tree, Roots::new(tree)), Side::After)
+    }
+
+    /// The other side of the change that led to these sources. Files that it left alone are parsed once for both.
+    pub fn before(&self, change: &Change) -> Self {
+        let layout = Layout::new(&change.before, self.layout.roots.for_tree(&change.before));
+        let mut before = Self::with_layout(&change.before, layout, Side::Before);
+        for module in before.layout.files() {
+            let path = &before.layout.info(module).path;
+            if let Some(same) = self.layout.at_path(path).filter(|_| !change.touches(path)) {
+                before.modules[module.0 as usize] = Rc::clone(&self.modules[same.0 as usize]);
+            }
+        }
+        before
+    }
+
+    fn with_layout(tree: &Tree, layout: Layout, side: Side) -> Self {
+        let modules = layout.all().map(|_| Rc::default()).collect();
+        Self { tree: tree.clone(), roles: layout.all().map(|_| OnceCell::new()).collect(), layout, side, modules }
+    }
+
+    pub fn info(&self, module: ModuleId) -> &ModuleInfo {
+        self.layout.info(module)
+    }
+
+    /// Empty for a module that has no source.
+    pub fn module(&self, module: ModuleId) -> &Module {
+        self.modules[module.0 as usize].get_or_init(|| match self.info(module) {
+            info if info.has_source() => {
+                self.tree.read(&info.path).map_or_else(|error| Module::unreadable(error.message), Module::from_bytes)
+            }
+            _ => Module::from_text(""),
+        })
+    }
+
+    /// The first line of `span`, as a report shows it.
+    pub fn locate(&self, module: ModuleId, span: Span) -> Location {
+        let source = self.module(module);
+        let line = source.line_of(span.start);
+        let whole = source.line_span(line);
+        let code = source.source(whole);
+        let code = &code[..code.floor_char_boundary(MAX_QUOTED_BYTES)];
+        let column = |offset: u32| {
+            code[..code.floor_char_boundary(offset.saturating_sub(whole.start) as usize)].chars().count() as u32 + 1
+        };
+        let (column, end_column) =
+            if span == Span::default() { (0, 0) } else { (column(span.start), column(span.end)) };
+        Location {
+            path: self.info(module).path.clone(),
+            line,
+            column,
+            end_column,
+            side: self.side,
+            code: code.to_owned(),
+        }
+    }
+}
