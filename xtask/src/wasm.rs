@@ -68,11 +68,13 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
         say("no recent wasm-opt (from binaryen) is on PATH, so the .wasm will be somewhat larger and slower");
         level = None;
     }
+    // For `node --cpu-prof`, which is of no use without them.
+    let keep_names = std::env::var_os("GREENPROOF_WASM_NAMES").map(|_| "--debuginfo");
     let step = Step {
         stamp: folder.with_extension("stamp"),
         inputs: vec![compiled.clone()],
         outputs: vec![folder.clone()],
-        settings: format!("{level:?} {FEATURES:?}"),
+        settings: format!("{level:?} {FEATURES:?} {keep_names:?}"),
     };
     step.run_if_stale(|| {
         say(format!("generating bindings for {}", module.package));
@@ -86,7 +88,7 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
         let Some(level) = level else { return Ok(()) };
         say(format!("optimising {} with wasm-opt {level}", module.package));
         let wasm = folder.join(format!("{}_bg.wasm", module.name));
-        workspace.command("wasm-opt").arg(level).args(FEATURES).arg(&wasm).arg("-o").arg(&wasm).run()
+        workspace.command("wasm-opt").arg(level).args(FEATURES).args(keep_names).arg(&wasm).arg("-o").arg(&wasm).run()
     })?;
     Ok(folder)
 }
