@@ -110,7 +110,7 @@ test("a hook judges what is being committed, in a subfolder and in a worktree", 
   const hook = `#!/bin/sh\ncd api && exec "${process.execPath}" "${CLI}" check --staged\n`;
   chmodSync(repository.write({ ".git/hooks/pre-commit": hook }).path(".git/hooks/pre-commit"), 0o755);
   const worktree = Project.of();
-  repository.git("worktree", "add", worktree.root);
+  repository.git("worktree", "add", "--detach", worktree.root);
   for (const project of [repository, worktree]) {
     project.write({ "api/shop/tax.py": INVALID, "api/shop/cart.py": `${SHOP["shop/cart.py"]}# fine\n` });
     assert.throws(() => project.git("commit", "--all", "--message=bad"), /syntax-error/);

@@ -1,11 +1,11 @@
 // The entry for Node.
 
 import { useModule } from "./engine.js";
-import { readModule } from "./host/module.js";
+import { compileModule } from "./host/module.js";
 
 export * from "./library.js";
 
-useModule(() => new WebAssembly.Module(readModule()));
+useModule(compileModule);
 
 /** Node needs no set-up. This is here so that the same code also runs in a browser. */
 export async function init(): Promise<void> {}

@@ -1,13 +1,13 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
-import { asGreenproofError } from "../engine.js";
+import { asGreenproofError, useModule } from "../engine.js";
 import { addCheck } from "./commands/check.js";
 import { addCite } from "./commands/cite.js";
 import { addContractShow } from "./commands/contract-show.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
 import { printError } from "./terminal.js";
-import { startCompiling } from "./wasm.js";
+import { compileForOneRun } from "./wasm.js";
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -41,8 +41,5 @@ function fail(thrown: unknown): void {
   printError(error.message + trace);
 }
 
-async function main(): Promise<void> {
-  await Promise.all([startCompiling(), program().parseAsync()]);
-}
-
-main().catch(fail);
+useModule(compileForOneRun);
+program().parseAsync().catch(fail);

@@ -2,13 +2,12 @@
 
 import { type Command, Option } from "commander";
 import type { HostOutput, Rendered } from "#wasm";
-import type { Bindings } from "../engine.js";
+import { type Bindings, call } from "../engine.js";
 import type { Format, RenderOptions } from "../generated.js";
 import type { Folder } from "../host/disk.js";
 import { placeOf } from "../host/project.js";
 import { clearProgress } from "./progress.js";
 import { print, STDOUT, usesColor } from "./terminal.js";
-import { withWasm } from "./wasm.js";
 
 const FORMATS: readonly Format[] = ["text", "json", "markdown", "sarif", "github"];
 
@@ -24,11 +23,11 @@ export function addReportOptions(command: Command, verbose = "show notes, and ev
 }
 
 /** Prints what `run` renders, and sets the exit code. The report's paths are relative to `folder`. */
-export async function report(
+export function report(
   flags: ReportFlags,
   run: (wasm: Bindings, output: HostOutput) => Rendered,
   folder?: Folder,
-): Promise<void> {
+): void {
   const needsPlace = flags.format === "sarif" || flags.format === "github";
   const output: HostOutput & RenderOptions = {
     format: flags.format,
@@ -36,7 +35,7 @@ export async function report(
     verbose: flags.verbose ?? false,
     folder: folder && needsPlace ? placeOf(folder) : "",
   };
-  const [bytes, exitCode] = await withWasm((wasm) => run(wasm, output));
+  const [bytes, exitCode] = call((wasm) => run(wasm, output));
   clearProgress();
   print(bytes);
   process.exitCode = exitCode;

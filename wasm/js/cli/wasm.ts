@@ -1,16 +1,19 @@
-// The WebAssembly is compiled on another thread while this one lists files and waits for git.
+// V8's defaults suit a long-lived page. The library leaves them alone, because the process is not its own.
 
-import { type Bindings, call, useModule } from "../engine.js";
-import { readModule } from "../host/module.js";
+import { setFlagsFromString } from "node:v8";
+import { compileModule } from "../host/module.js";
 
-let compiling: Promise<void> | undefined;
+/** The newest V8 that is known to have these flags. An unknown flag would print a complaint. */
+const LAST_KNOWN_V8 = 13;
 
-export function startCompiling(): Promise<void> {
-  compiling ??= WebAssembly.compile(readModule()).then((module) => useModule(() => module));
-  return compiling;
-}
+const FLAGS = [
+  // Validate a function when it is first called, not the whole module up front.
+  "--wasm-lazy-validation",
+  // Node waits for the optimiser before it exits, so a short run must not wake it.
+  "--wasm-tiering-budget=100000000",
+];
 
-export async function withWasm<T>(work: (wasm: Bindings) => T): Promise<T> {
-  await startCompiling();
-  return call(work);
+export function compileForOneRun(): WebAssembly.Module {
+  if (Number.parseInt(process.versions.v8, 10) <= LAST_KNOWN_V8) setFlagsFromString(FLAGS.join(" "));
+  return compileModule();
 }

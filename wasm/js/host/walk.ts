@@ -13,6 +13,8 @@ interface IgnoreFile {
   patterns: Ignore;
 }
 
+const LIKE_GIT = { ignorecase: false, allowRelativePaths: true };
+
 export function walk(folder: Folder): Listing {
   const listing: Listing = new Map();
   const visit = (prefix: string, outer: IgnoreFile[]): void => {
@@ -25,7 +27,7 @@ export function walk(folder: Folder): Listing {
       const path = prefix + entry.name;
       if (SKIPPED_FOLDERS.includes(entry.name)) continue;
       if (isIgnored(ignoreFiles, entry.isDirectory() ? `${path}/` : path)) continue;
-      if (entry.isDirectory()) visit(`${path}/`, ignoreFiles);
+      if (entry.isDirectory()) visit(`${path}/`, entering(ignoreFiles, `${path}/`));
       const found = entry.isFile() ? FILE : entry.isSymbolicLink() && linkOnDisk(folder, path);
       if (found) listing.set(path, found);
     }
@@ -36,7 +38,17 @@ export function walk(folder: Folder): Listing {
 
 function readIgnoreFile(folder: Folder, prefix: string): IgnoreFile {
   const text = new TextDecoder().decode(folder.read(`${prefix}.gitignore`));
-  return { prefix, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
+  return { prefix, patterns: ignore(LIKE_GIT).add(text) };
+}
+
+/** An inner file may have brought back a folder that an outer one ignores. That must not then hide its content. */
+function entering(ignoreFiles: IgnoreFile[], folder: string): IgnoreFile[] {
+  return ignoreFiles.map(({ prefix, patterns }) => {
+    const path = folder.slice(prefix.length);
+    if (!patterns.ignores(path)) return { prefix, patterns };
+    const exception = `!/${path.replace(/[\\*?[]/g, "\\$&")}`;
+    return { prefix, patterns: ignore(LIKE_GIT).add(patterns).add(exception) };
+  });
 }
 
 /** The innermost file that has an opinion decides. */

@@ -2,7 +2,7 @@
 
 use super::escape::{workflow_data, workflow_property};
 use super::text::verdict;
-use super::{RenderOptions, View, place};
+use super::{RenderOptions, View, caption};
 use crate::report::{Diagnostic, Outcome, Severity, Side, Status};
 
 pub fn render(outcome: &Outcome, view: &dyn View, options: &RenderOptions) -> String {
@@ -34,9 +34,8 @@ fn annotation(diagnostic: &Diagnostic, options: &RenderOptions) -> String {
         }
     }
     // The log shows only the message, so it repeats the place.
-    let mut lines = vec![format!("{}: {}", place(at), diagnostic.message)];
-    lines
-        .extend(diagnostic.evidence.iter().map(|evidence| format!("{}: {}", place(&evidence.location), evidence.note)));
+    let mut lines = vec![caption(at, &diagnostic.message)];
+    lines.extend(diagnostic.evidence.iter().map(|evidence| caption(&evidence.location, &evidence.note)));
     lines.extend(diagnostic.witness.iter().map(|witness| format!("witness: {witness}")));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     command(level, &properties, &lines.join("\n"))

@@ -2,7 +2,7 @@
 
 use super::escape::{markdown, markdown_block, markdown_code};
 use super::text::{fold_notes, verdict};
-use super::{RenderOptions, View, place};
+use super::{RenderOptions, View, adds_nothing, place};
 use crate::report::{Diagnostic, Location, Outcome, Severity};
 
 pub fn render(outcome: &Outcome, view: &dyn View, options: &RenderOptions) -> String {
@@ -44,6 +44,7 @@ fn diagnostic(diagnostic: &Diagnostic) -> Vec<String> {
 fn source(location: &Location, note: &str) -> Vec<String> {
     let language = if location.path.ends_with(".py") || location.path.ends_with(".pyi") { "python" } else { "text" };
     let code = Some(location.code.trim()).filter(|code| !code.is_empty());
-    let caption = format!("{}: {}", markdown_code(&place(location)), markdown(note));
+    let place = markdown_code(&place(location));
+    let caption = if adds_nothing(note) { place } else { format!("{place}: {}", markdown(note)) };
     [caption].into_iter().chain(code.map(|code| markdown_block(language, code))).collect()
 }

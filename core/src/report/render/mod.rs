@@ -66,5 +66,15 @@ fn place(location: &Location) -> String {
     format!("{}{line}{side}", location.path)
 }
 
+/// The place, and what is said about it.
+fn caption(location: &Location, note: &str) -> String {
+    if adds_nothing(note) { place(location) } else { format!("{}: {note}", place(location)) }
+}
+
+/// The side is always shown, so a note need not give it.
+fn adds_nothing(note: &str) -> bool {
+    note.is_empty() || note == BEFORE
+}
+
 #[cfg(test)]
 mod tests;

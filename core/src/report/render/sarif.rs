@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{RenderOptions, place};
+use super::{RenderOptions, caption};
 use crate::report::{Diagnostic, Location, Outcome, Side, Status};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-').remove(b'~');
@@ -80,7 +80,7 @@ fn physical(location: &Location, options: &RenderOptions) -> Value {
 }
 
 fn with_side(location: &Location, text: &str) -> String {
-    if location.side == Side::Before { format!("{}: {text}", place(location)) } else { text.to_owned() }
+    if location.side == Side::Before { caption(location, text) } else { text.to_owned() }
 }
 
 /// In a SARIF message, `[text](target)` is a link.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Snippet};
 
-use super::BEFORE;
 use super::escape::{unwrapped, visible, visible_lines};
+use super::{BEFORE, adds_nothing};
 use crate::report::{Diagnostic, Evidence, Location, Severity, Side};
 
 /// The line that several diagnostics trace back to.
@@ -39,7 +39,7 @@ pub fn diagnostic(diagnostic: &Diagnostic, shown: Option<&Evidence>) -> Group<'s
 fn source(location: &Location, kind: AnnotationKind, note: &str) -> Vec<Element<'static>> {
     let label = match (location.side, unwrapped(note)) {
         (Side::After, note) => note,
-        (Side::Before, note) if note.is_empty() => BEFORE.to_owned(),
+        (Side::Before, note) if adds_nothing(&note) => BEFORE.to_owned(),
         (Side::Before, note) => format!("{BEFORE}: {note}"),
     };
     let label = Some(label).filter(|label| !label.is_empty());

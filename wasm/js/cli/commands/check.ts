@@ -21,8 +21,8 @@ export function addCheck(parent: Command): void {
   ]);
 }
 
-async function run(dir: string, flags: ChangeFlags & ReportFlags): Promise<void> {
+function run(dir: string, flags: ChangeFlags & ReportFlags): void {
   const folder = new Folder(dir);
   const change = changeFrom(folder, flags);
-  await report(flags, (wasm, output) => wasm.check(change, { all: flags.all ?? false }, output), folder);
+  report(flags, (wasm, output) => wasm.check(change, { all: flags.all ?? false }, output), folder);
 }

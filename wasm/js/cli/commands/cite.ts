@@ -24,13 +24,13 @@ export function addCite(parent: Command): void {
   ]);
 }
 
-async function run(answerFile: string | undefined, flags: CiteFlags): Promise<void> {
+function run(answerFile: string | undefined, flags: CiteFlags): void {
   if (answerFile !== undefined && flags.records !== undefined) {
     const [answer, records] = [readInput(answerFile), readInput(flags.records)];
-    await report(flags, (wasm, output) => wasm.citeFiles(answer, records, output));
+    report(flags, (wasm, output) => wasm.citeFiles(answer, records, output));
   } else if (answerFile === undefined && flags.batch !== undefined) {
     const rows = readInput(flags.batch);
-    await report(flags, (wasm, output) => wasm.citeBatchFile(rows, output));
+    report(flags, (wasm, output) => wasm.citeBatchFile(rows, output));
   } else {
     throw new GreenproofError("usage", "give either `cite ANSWER --records FILE` or `cite --batch FILE`");
   }

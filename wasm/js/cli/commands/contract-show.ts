@@ -14,8 +14,8 @@ export function addContractShow(parent: Command): void {
   ]);
 }
 
-async function run(dir: string, flags: ReportFlags): Promise<void> {
+function run(dir: string, flags: ReportFlags): void {
   const folder = new Folder(dir);
   const tree = treeFrom(folder);
-  await report(flags, (wasm, output) => wasm.contractShow(tree, output), folder);
+  report(flags, (wasm, output) => wasm.contractShow(tree, output), folder);
 }
