@@ -22,6 +22,13 @@ pub struct Report {
     pub answer: String,
 }
 
+impl Report {
+    /// `check` passes such a change, with warnings, since a library may mean it.
+    pub fn passes_but_breaks(&self) -> bool {
+        self.status == Status::Pass && self.diagnostics.iter().any(|diagnostic| diagnostic.rule == "breaking-change")
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -60,6 +67,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     #[serde(flatten)]
     pub location: Location,
+    pub symbol: Option<String>,
     pub message: String,
     pub evidence: Vec<Evidence>,
     pub witness: Option<String>,

@@ -89,7 +89,7 @@ export const SCENARIOS = {
       }
       await playground.headline();
       const edits = [
-        [renamed(code), "Fail"],
+        [renamed(code), "Breaks the API"],
         [`${code}# harmless\n`, "Pass"],
       ];
       return [typing(playground, "After", edits)];

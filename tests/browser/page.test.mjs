@@ -50,7 +50,10 @@ describe("API diff", () => {
   });
 
   onPage("evidence leads to its line, in another file and on the other side", "diff", async (_, page) => {
-    await page.getByRole("button", { name: /invoice\.py:\d+ \(before\)/ }).click();
+    await page
+      .getByRole("figure", { name: /invoice.*before/ })
+      .getByRole("button")
+      .click();
     assert.deepEqual(await caret(page), ["Before: billing/invoice.py", "def send(self, address: str) -> None:"]);
   });
 
@@ -79,7 +82,7 @@ describe("API diff", () => {
     assert.equal(await playground.colour(), "red");
     assert.match((await playground.findings.allInnerTexts()).join(), /syntax-error/);
 
-    await playground.press("After", "greenproof.toml");
+    await playground.name("After", "Add file", "greenproof.toml");
     await playground.editor("After").fill("[");
     assert.equal(await playground.headline(), "Could not check");
     assert.match(await playground.verdict.innerText(), /greenproof\.toml/);

@@ -9,16 +9,12 @@ macro_rules! example {
     };
 }
 
-/// By default a breaking change is a warning, since a library may mean it.
-const STRICT: (&str, &str) = ("greenproof.toml", "[rules]\nbreaking-change = \"error\"\n");
-
 pub fn documents(pane: Pane) -> Documents {
     let before = example!("change/before": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
     let after = example!("change/after": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
     match pane {
-        Pane::Before => Documents::new(before.into_iter().chain([STRICT])),
-        Pane::After => Documents::new(after.into_iter().chain([STRICT])),
-        Pane::Code => Documents::new(after),
+        Pane::Before => Documents::new(before),
+        Pane::After | Pane::Code => Documents::new(after),
         Pane::Contracts => Documents::new(example!("contract": "billing/INTERFACE.md")),
         Pane::Answer => Documents::new(example!("citations": "answer.md")),
         Pane::Records => {

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::{PlaceLink, prose, severity_name};
 use crate::report::{Diagnostic, Location};
-use crate::state::{Pane, State};
+use crate::state::State;
 use crate::ui::use_store;
 
 #[component]
@@ -13,7 +13,7 @@ pub fn Diagnostics() -> Html {
     let Some(Ok(report)) = store.verdict() else { return Html::default() };
     html! {
         <>
-            { for report.diagnostics.iter().map(|diagnostic| finding(&store, diagnostic)) }
+            { for report.diagnostics.chunk_by(same_fault).map(|group| finding(&store, group)) }
             if !report.unchecked.is_empty() {
                 <section class="card" aria-label="Not checked">
                     <h3>{ "Not checked" }</h3>
@@ -26,11 +26,22 @@ pub fn Diagnostics() -> Html {
     }
 }
 
-fn finding(state: &State, diagnostic: &Diagnostic) -> Html {
+/// A re-exported object is reported once for each of its public paths.
+fn same_fault(a: &Diagnostic, b: &Diagnostic) -> bool {
+    (&a.rule, &a.location, &a.message) == (&b.rule, &b.location, &b.message)
+}
+
+fn finding(state: &State, group: &[Diagnostic]) -> Html {
+    let diagnostic = &group[0];
+    let symbols: Vec<_> = group.iter().filter_map(|diagnostic| diagnostic.symbol.as_deref()).collect();
     let severity = severity_name(diagnostic.severity);
     html! {
         <article class={classes!("card", "finding", severity)}>
-            <header><span class="badge">{ severity }</span><span class="quiet">{ &diagnostic.rule }</span></header>
+            <header>
+                <span class="badge">{ severity }</span>
+                <span class="quiet">{ &diagnostic.rule }</span>
+                <code class="quiet">{ symbols.join(", ") }</code>
+            </header>
             <h3>{ prose(&diagnostic.message) }</h3>
             { snippet(state, &diagnostic.location, "") }
             { for diagnostic.evidence.iter().map(|evidence| snippet(state, &evidence.location, &evidence.note)) }
@@ -49,10 +60,9 @@ fn finding(state: &State, diagnostic: &Diagnostic) -> Html {
 
 fn snippet(state: &State, location: &Location, note: &str) -> Html {
     let place = state.place(location);
-    let label = (place.pane == Pane::Before).then(|| format!("{}:{} (before)", place.name, place.line));
     html! {
         <figure>
-            <figcaption><PlaceLink {place} {label} />{ " " }{ prose(note) }</figcaption>
+            <figcaption><PlaceLink {place} />{ " " }{ prose(note) }</figcaption>
             if !location.code.trim().is_empty() {
                 <pre>{ location.code.trim() }</pre>
             }

@@ -25,7 +25,12 @@ pub fn Verdict(Props { outcome, busy }: &Props) -> Html {
             if let Some(bump) = bump {
                 <span class="badge">{ format!("needs a {bump} version") }</span>
             }
-            <p>{ prose(summary) }</p>
+            <p>
+                { prose(summary) }
+                if matches!(outcome, Some(Ok(report)) if report.passes_but_breaks()) {
+                    { prose(" A library may mean this, so `greenproof check` warns and exits with 0.") }
+                }
+            </p>
         </section>
     }
 }
@@ -35,6 +40,7 @@ fn headline(report: &Report) -> (&'static str, &'static str) {
     match report.status {
         Status::Fail => ("error", "Fail"),
         Status::Inconclusive => ("unknown", "Inconclusive"),
+        Status::Pass if report.passes_but_breaks() => ("error", "Breaks the API"),
         Status::Pass if warns => ("warning", "Pass, with warnings"),
         Status::Pass => ("pass", "Pass"),
     }
