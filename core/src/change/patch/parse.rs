@@ -88,7 +88,8 @@ fn first_unread_line(lines: &[&[u8]], files: &[FilePatch<[u8]>]) -> Option<usize
         let mut body = (index + 1..lines.len()).filter(|&at| !lines[at].starts_with(b"\\"));
         let Some(next) = body.nth(hunk.lines().len()) else { continue };
         let starts_something_else = lines[next].starts_with(b"--- ") || matches!(lines[next], b"-- " | b"--");
-        if matches!(lines[next], [b'+' | b'-', ..] | [b' ', _, ..]) && !starts_something_else {
+        let is_blank = lines[next].trim_ascii().is_empty();
+        if matches!(lines[next], [b'+' | b'-' | b' ', ..]) && !is_blank && !starts_something_else {
             return Some(next);
         }
     }
