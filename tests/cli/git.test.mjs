@@ -142,6 +142,16 @@ test("an unknown ref, a shallow clone and a ref like an option each get their re
   assert.match(clone.refusal(["check", "--base", "main"]), /use --base origin\/main/);
 });
 
+test("a partial clone that lacks the earlier content is refused, not fetched from", () => {
+  const origin = Project.committed(SHOP).commit(BREAK_TAX);
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const clone = Project.of();
+  clone.git("clone", "--filter=blob:none", pathToFileURL(origin.root).href, ".");
+  assert.match(clone.refusal(["check", "--base", "HEAD~1"]), /partial clone/);
+  clone.git("diff", "HEAD~1");
+  assert.deepEqual(check(clone, "--base", "HEAD~1"), [TAX]);
+});
+
 test("a merge conflict is named under --staged, and a syntax error otherwise", () => {
   const project = Project.committed(SHOP);
   project.git("branch", "topic");

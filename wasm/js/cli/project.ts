@@ -5,6 +5,7 @@ import type { HostChange, HostTree } from "#wasm";
 import type { Folder } from "../host/disk.js";
 import { openChange, openTree } from "../host/project.js";
 import type { Snapshot } from "../host/repository.js";
+import { mustBeReadable } from "./earlier.js";
 import { readInput } from "./input.js";
 import { withProgress } from "./progress.js";
 
@@ -37,5 +38,9 @@ export function treeFrom(folder: Folder, snapshot?: Snapshot): HostTree {
 export function changeFrom(folder: Folder, flags: ChangeFlags): HostChange {
   const patch = flags.patch === undefined ? undefined : readInput(flags.patch);
   const change = openChange(folder, { ...flags, patch });
-  return { ...change, after: withProgress(change.after), before: change.before && withProgress(change.before) };
+  return {
+    ...change,
+    after: withProgress(change.after),
+    before: change.before && withProgress(mustBeReadable(change.before)),
+  };
 }

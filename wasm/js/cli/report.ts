@@ -6,6 +6,7 @@ import { type Bindings, call } from "../engine.js";
 import type { Format, RenderOptions } from "../generated.js";
 import type { Folder } from "../host/disk.js";
 import { placeOf } from "../host/project.js";
+import { throwIfUnreadable } from "./earlier.js";
 import { clearProgress } from "./progress.js";
 import { print, STDOUT, usesColor } from "./terminal.js";
 
@@ -36,6 +37,7 @@ export function report(
     folder: folder && needsPlace ? placeOf(folder) : "",
   };
   const [bytes, exitCode] = call((wasm) => run(wasm, output));
+  throwIfUnreadable();
   clearProgress();
   print(bytes);
   process.exitCode = exitCode;
