@@ -11,6 +11,7 @@ pub mod contract;
 pub mod error;
 pub mod files;
 pub mod fixture;
+pub mod impact;
 pub mod project;
 pub mod python;
 pub mod report;

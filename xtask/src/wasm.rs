@@ -22,6 +22,9 @@ const FEATURES: [&str; 7] = [
     "--enable-multivalue",
 ];
 
+/// V8 compiles and optimises a function at a time, so merging them into huge ones costs a short run dearly.
+const MAX_INLINING: &str = "--one-caller-inline-max-function-size=30";
+
 #[derive(Clone, Copy)]
 pub enum Optimise {
     Speed,
@@ -88,7 +91,15 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
         let Some(level) = level else { return Ok(()) };
         say(format!("optimising {} with wasm-opt {level}", module.package));
         let wasm = folder.join(format!("{}_bg.wasm", module.name));
-        workspace.command("wasm-opt").arg(level).args(FEATURES).args(keep_names).arg(&wasm).arg("-o").arg(&wasm).run()
+        workspace
+            .command("wasm-opt")
+            .args([level, MAX_INLINING])
+            .args(FEATURES)
+            .args(keep_names)
+            .arg(&wasm)
+            .arg("-o")
+            .arg(&wasm)
+            .run()
     })?;
     Ok(folder)
 }

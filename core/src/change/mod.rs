@@ -2,11 +2,13 @@
 
 mod comparison;
 mod edits;
+mod history;
 mod patch;
 mod removal;
 
 pub use comparison::Comparison;
 pub use edits::ModuleEdit;
+pub use history::Removal;
 
 use crate::Result;
 use crate::files::Tree;

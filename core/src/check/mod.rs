@@ -1,15 +1,17 @@
 //! What does this change break?
 
+mod run;
+
 use serde::{Deserialize, Serialize};
 
+use self::run::Run;
+use crate::Result;
 pub use crate::breaking::Bump;
 use crate::change::{Change, Comparison};
 use crate::files::Tree;
 use crate::project::{Project, Sources};
-use crate::report::{Outcome, Report, plural};
+use crate::report::{Outcome, Report};
 use crate::settings::Settings;
-use crate::syntax_error::Problems;
-use crate::{Result, api, breaking};
 
 pub enum Subject {
     /// A change that the user named. An empty one passes.
@@ -55,36 +57,13 @@ pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDe
             "Nothing has changed since the last commit. Name a base with `--base REF`, or audit the tree with `--all`.",
         );
     }
-    let mut problems = Problems::default();
-    let mut diagnostics = Vec::new();
-    let mut detail = CheckDetail::default();
-    let mut files = 0;
     let project = Project::new(&sources);
+    let mut run = Run::new(&settings);
     if options.all || change.is_none() {
-        for module in sources.layout.files() {
-            files += 1;
-            problems.add(&project, module, project.module(module).syntax_error());
-        }
+        run.audit(&project);
     }
     if let Some((change, before)) = &earlier {
-        let comparison = Comparison::new(change, Project::new(before), project);
-        for module in comparison.edits().iter().filter_map(|edit| edit.after).filter(|_| !options.all) {
-            files += 1;
-            problems.add(&comparison.after, module, comparison.after.module(module).syntax_error());
-        }
-        if !settings.application && !comparison.edits().is_empty() {
-            let diff = breaking::diff(&comparison, &api::affected_modules(&comparison));
-            detail.version_bump = Some(if !diff.diagnostics.is_empty() {
-                Bump::Major
-            } else if diff.has_additions {
-                Bump::Minor
-            } else {
-                Bump::Patch
-            });
-            diagnostics.extend(diff.diagnostics);
-        }
+        run.judge(&Comparison::new(change, Project::new(before), project));
     }
-    diagnostics.extend(problems.diagnostics);
-    let summary = format!("Checked {}.", plural(files, "file"));
-    Ok(Outcome::new(summary, diagnostics).counted("files", files).with_unreadable(problems.unreadable).with(detail))
+    Ok(run.finish())
 }

@@ -242,8 +242,8 @@ impl<'s> Project<'s> {
             let source = self.module(class.module);
             info.style.has_unknown_decorator
                 || info.own("__init_subclass__").is_some()
-                || DYNAMIC_BINDERS.iter().any(|binder| source.source(class.def.span).contains(binder))
-                || source.text().contains(&format!("setattr({}", class.def.name))
+                || DYNAMIC_BINDERS.iter().any(|binder| super::mentions::contains(source.source(class.def.span), binder))
+                || source.mentions(&format!("setattr({}", class.def.name))
         })
     }
 

@@ -1,5 +1,7 @@
 //! What calling a class accepts: written constructors, and those that dataclasses, attrs and `NamedTuple` generate.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
 use super::decorators::FieldStyle;
@@ -9,6 +11,9 @@ use crate::python::{Expr, ExprKind, ParameterKind, argument, keyword, positional
 const FIELD_MAKERS: [&str; 6] =
     ["dataclasses.field", "attrs.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr"];
 
+type Fields<'s> = IndexMap<&'s str, Field<'s>>;
+
+#[derive(Clone)]
 struct Field<'s> {
     parameter: Parameter<'s>,
     is_in_init: bool,
@@ -86,25 +91,32 @@ impl<'s> Project<'s> {
         {
             return None;
         }
-        let mut fields: IndexMap<&'s str, Field<'s>> = IndexMap::new();
-        for info in maker
-            .lineage()
-            .rev()
-            .map(|class| self.class(class))
-            .filter(|info| info.style.fields.is_some() || self.is_named_tuple(info))
-        {
-            for (name, field) in self.own_fields(&info) {
-                // attrs moves a redefined field to the end; a dataclass leaves it in place.
-                if info.style.fields != Some(FieldStyle::Dataclass) {
-                    fields.shift_remove(name);
-                }
-                fields.insert(name, field);
-            }
-        }
+        let fields = self.fields(&maker);
         let mut params: Vec<_> =
             fields.into_values().filter(|field| field.is_in_init).map(|field| field.parameter).collect();
         params.sort_by_key(|param| param.kind);
         Some(Signature { params, function: None, module: maker.class.module, span: maker.class.def.name_span })
+    }
+
+    /// A class's fields, with those that it inherits.
+    fn fields(&self, maker: &ClassInfo<'s>) -> Fields<'s> {
+        let mut collected: Vec<(ClassRef<'s>, Fields<'s>)> = Vec::new();
+        let has_fields = |info: &Rc<ClassInfo<'s>>| info.style.fields.is_some() || self.is_named_tuple(info);
+        for info in maker.lineage().rev().map(|class| self.class(class)).filter(has_fields) {
+            let is_dataclass = info.style.fields == Some(FieldStyle::Dataclass);
+            let bases = collected.iter().filter(|(base, _)| self.is_subclass(info.class, *base));
+            let inherited = bases.flat_map(|(_, fields)| fields.clone());
+            let mut fields = Fields::new();
+            for (name, field) in inherited.chain(self.own_fields(&info)) {
+                // attrs moves a redefined field to the end; a dataclass leaves it in place.
+                if !is_dataclass {
+                    fields.shift_remove(name);
+                }
+                fields.insert(name, field);
+            }
+            collected.push((info.class, fields));
+        }
+        collected.pop().map(|(_, fields)| fields).unwrap_or_default()
     }
 
     pub fn is_named_tuple(&self, info: &ClassInfo<'s>) -> bool {
@@ -128,7 +140,9 @@ impl<'s> Project<'s> {
                 ))
             })
             .collect();
-        bindings.sort_by_key(|(_, binding)| binding.span);
+        // A name that is annotated twice keeps its first place.
+        let first_annotation = |name| info.scope.history(name).iter().find(|binding| binding.annotation().is_some());
+        bindings.sort_by_key(|&(name, binding)| first_annotation(name).unwrap_or(binding).span);
         let is_attrs = matches!(info.style.fields, Some(FieldStyle::Attrs | FieldStyle::ClassicAttrs));
         let all_annotated = || {
             info.style.fields == Some(FieldStyle::Attrs)

@@ -141,6 +141,11 @@ impl<'s> Project<'s> {
         Some(FunctionRef { module: symbol.module(), def: binding.function()?, owner: symbol.env.class() })
     }
 
+    /// The value of each of a function's own `return` statements.
+    pub fn returned_values(&self, function: FunctionRef<'s>) -> Vec<Option<&'s Expr>> {
+        returned(self.module(function.module).body(function.def))
+    }
+
     pub fn is_property(&self, symbol: &Symbol<'s>) -> bool {
         let binding = symbol.primary();
         match self.function_of(symbol, &binding) {

@@ -235,9 +235,11 @@ impl<'s> Project<'s> {
             Some((typed, traits)) if traits.receiver == Receiver::Instance && param.name == "self" => {
                 Value::Instance(typed)
             }
-            _ => {
-                param.annotation.as_ref().map_or(Value::Unknown, |annotation| self.annotated(&frame.outer, annotation))
-            }
+            _ => match (&param.annotation, self.fixture(function, &param.name)) {
+                (Some(annotation), _) => self.annotated(&frame.outer, annotation),
+                (None, Some(fixture)) if !fixture.def.is_async => self.inferred_result(fixture),
+                (None, _) => Value::Unknown,
+            },
         }
     }
 
@@ -324,21 +326,6 @@ impl<'s> Project<'s> {
     fn makes_instances(&self, class: ClassRef<'s>) -> bool {
         !self.metaclass_intercepts_calls(class)
             && self.class(class).lineage().all(|class| self.class(class).own("__new__").is_none())
-    }
-
-    fn returned(&self, function: FunctionRef<'s>, receiver: Option<Typed<'s>>, is_awaited: bool) -> Value<'s> {
-        let traits = self.traits(function);
-        let is_plain = !traits.is_opaque
-            && !traits.wraps_result
-            && !function.def.is_generator
-            && function.def.is_async == is_awaited;
-        match &function.def.returns {
-            Some(returns) if is_plain && returns.last_name() == Some("Self") => {
-                receiver.map_or(Value::Unknown, |typed| Value::Instance(Typed::or_subclass(typed.class)))
-            }
-            Some(returns) if is_plain => self.annotated(&self.env_at(function.module, function.def.span), returns),
-            _ => Value::Unknown,
-        }
     }
 
     /// The expression that a constant stands for, through any names that are bound just once.

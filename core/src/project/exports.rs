@@ -69,7 +69,9 @@ impl<'s> Project<'s> {
                         Some(_) => None,
                     }
                 }
-                StmtKind::Function(function) if source.source(function.span).contains("__all__.") => None,
+                StmtKind::Function(function) if super::mentions::contains(source.source(function.span), "__all__.") => {
+                    None
+                }
                 _ => return,
             };
             exports.is_complete &= understood.is_some();

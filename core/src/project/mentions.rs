@@ -74,6 +74,10 @@ fn is_whole_word(text: &str, at: usize, length: usize) -> bool {
     !is_word_at(at.wrapping_sub(1)) && !is_word_at(at + length)
 }
 
+pub fn contains(text: &str, part: &str) -> bool {
+    memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
 /// The offsets at which `word` stands on its own.
 pub fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> {
     memmem::find_iter(text.as_bytes(), word).filter(move |&at| is_whole_word(text, at, word.len()))

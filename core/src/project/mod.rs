@@ -7,17 +7,22 @@ mod constructors;
 mod decorators;
 mod eval;
 mod exports;
+mod fixtures;
 mod imports;
 pub mod known;
 mod layout;
 pub mod mentions;
 mod modules;
+mod results;
 mod role;
 mod roots;
 mod scope;
 mod signature;
 mod sources;
+mod strings;
+mod subclasses;
 mod value;
+mod walk;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -27,6 +32,7 @@ use rustc_hash::FxHashMap;
 pub use classes::{Ancestor, ClassInfo};
 pub use decorators::{Receiver, Traits};
 pub use exports::Exports;
+pub use fixtures::is_fixture;
 pub use imports::Dependency;
 pub use layout::{Form, Layout, ModuleId, ModuleInfo};
 pub use role::Role;
@@ -34,6 +40,7 @@ pub use scope::{Binding, BindingKind, Bindings, Condition, FromImport, Scope, fo
 pub use signature::{Arguments, Fallback, Mismatch, Parameter, Signature};
 pub use sources::Sources;
 pub use value::{ClassRef, Doubt, Env, FunctionRef, Member, Symbol, Typed, Value};
+pub use walk::Place;
 
 use crate::python::{Function, Module, Name, Span, StmtKind, dotted};
 use crate::report::Location;

@@ -123,6 +123,20 @@ impl<'s> Project<'s> {
         }
     }
 
+    /// Every name that the module binds, itself or through star imports of the project's modules.
+    pub fn starred_names(&self, module: ModuleId) -> Vec<&'s str> {
+        let mut modules = vec![module];
+        let mut names = Vec::new();
+        for next in 0.. {
+            let Some(&module) = modules.get(next) else { break };
+            names.extend(self.scope(module).names());
+            for source in self.scope(module).stars.iter().filter_map(|star| self.star_source(module, star)) {
+                modules.extend((!modules.contains(&source)).then_some(source));
+            }
+        }
+        names
+    }
+
     /// The project's module that a star import reads.
     pub fn star_source(&self, module: ModuleId, star: &Binding<'s>) -> Option<ModuleId> {
         let BindingKind::From(import) = star.kind else { return None };
@@ -203,7 +217,7 @@ impl<'s> Project<'s> {
         *self
             .facts(module)
             .is_dynamic
-            .get_or_init(|| DYNAMIC_BINDERS.iter().any(|binder| self.module(module).text().contains(binder)))
+            .get_or_init(|| DYNAMIC_BINDERS.iter().any(|binder| self.module(module).mentions(binder)))
     }
 
     /// Whether the package, or one above it, may make modules importable that have no file.
@@ -212,7 +226,7 @@ impl<'s> Project<'s> {
         packages.any(|package| {
             ["sys.modules", "meta_path", "__path__", "declare_namespace"]
                 .iter()
-                .any(|word| self.module(package).text().contains(word))
+                .any(|word| self.module(package).mentions(word))
         })
     }
 

@@ -53,12 +53,12 @@ impl Sources {
         let file = &self.info(module).path;
         let name = path::file_name(file);
         let uses_test_framework =
-            || ["unittest", "pytest", "TestCase"].iter().any(|word| self.module(module).text().contains(word));
+            || ["unittest", "pytest", "TestCase"].iter().any(|word| self.module(module).mentions(word));
         is_test_file(name)
             || name == "conftest.py"
             || (matches!(name, "tests.py" | "test.py")
                 && uses_test_framework()
-                && self.module(module).text().contains("def test"))
+                && self.module(module).mentions("def test"))
             || path::ancestors(file).any(|folder| match path::file_name(folder).trim_start_matches('_') {
                 name if MAYBE_TEST_FOLDERS.contains(&name) => {
                     let inside = self.tree.starting_with(&format!("{folder}/"));

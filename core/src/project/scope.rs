@@ -221,6 +221,11 @@ impl<'s> Binding<'s> {
         matches!(self.kind, BindingKind::Import(_) | BindingKind::From(_))
     }
 
+    /// A `def` or a `class` statement.
+    pub fn is_definition(&self) -> bool {
+        matches!(self.kind, BindingKind::Function(_) | BindingKind::Class(_))
+    }
+
     /// Whether importing the module can give the name this value.
     pub fn runs_on_import(&self) -> bool {
         self.condition <= Condition::Sometimes

@@ -20,6 +20,12 @@ pub struct FunctionRef<'s> {
     pub owner: Option<ClassRef<'s>>,
 }
 
+impl ClassRef<'_> {
+    pub fn is_nested_in(self, outer: Self) -> bool {
+        self != outer && self.module == outer.module && outer.def.span.contains(self.def.span)
+    }
+}
+
 impl PartialEq for ClassRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.def, other.def)

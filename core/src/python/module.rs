@@ -56,6 +56,11 @@ impl Module {
         &self.text[span.range()]
     }
 
+    /// A vectorised search of the text, which `str::contains` is not in WebAssembly.
+    pub fn mentions(&self, text: &str) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
+    }
+
     pub fn top_level(&self) -> &[Stmt] {
         &self.outline().top_level
     }

@@ -4,7 +4,7 @@ mod blocks;
 mod quotes;
 mod sentences;
 
-pub use blocks::{Block, BlockKind, Layout, Link};
+pub use blocks::{Block, BlockKind, Layout};
 pub use quotes::quotations;
 pub use sentences::{LineBreaks, Splitter};
 

@@ -1,0 +1,103 @@
+//! Runs the gates of `check`, and gathers what they find.
+
+use std::collections::BTreeMap;
+
+use super::{Bump, CheckDetail};
+use crate::change::Comparison;
+use crate::impact::{self, Impact};
+use crate::project::Project;
+use crate::report::{Diagnostic, Outcome, Report, plural};
+use crate::settings::Settings;
+use crate::syntax_error::Problems;
+use crate::{api, breaking};
+
+pub struct Run<'a> {
+    settings: &'a Settings,
+    diagnostics: Vec<Diagnostic>,
+    problems: Problems,
+    counts: BTreeMap<&'static str, usize>,
+    detail: CheckDetail,
+    has_audited: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        let (diagnostics, problems, counts, detail) = Default::default();
+        Self { settings, diagnostics, problems, counts, detail, has_audited: false }
+    }
+
+    /// Every fault in the tree.
+    pub fn audit(&mut self, project: &Project) {
+        self.has_audited = true;
+        for module in project.sources.layout.files() {
+            self.problems.add(project, module, project.module(module).syntax_error());
+        }
+        self.add_impact(impact::audit(project));
+    }
+
+    /// The faults that the change caused.
+    pub fn judge(&mut self, comparison: &Comparison) {
+        self.count("changed", comparison.edits().len());
+        if comparison.edits().is_empty() {
+            return;
+        }
+        self.problems.add_changed(comparison, self.has_audited);
+        self.add_impact(impact::of_change(comparison, self.settings.application));
+        let affected = api::affected_modules(comparison);
+        if !self.settings.application {
+            let diff = breaking::diff(comparison, &affected);
+            self.count("public_objects", diff.compared);
+            self.count("unresolved_objects", diff.unresolved);
+            let bump = match (diff.diagnostics.is_empty(), diff.has_additions) {
+                (false, _) => Bump::Major,
+                (true, true) => Bump::Minor,
+                (true, false) => Bump::Patch,
+            };
+            // A module that could not be read may hide a break.
+            self.detail.version_bump = Some(bump).filter(|&bump| bump == Bump::Major || self.problems.is_empty());
+            self.diagnostics.extend(diff.diagnostics);
+        }
+    }
+
+    pub fn finish(mut self) -> Report<CheckDetail> {
+        let summary = self.summary();
+        self.diagnostics.extend(self.problems.diagnostics);
+        let mut outcome = Outcome::new(summary, self.diagnostics).counted("files", 0);
+        outcome.unchecked.extend(self.problems.skipped);
+        let outcome = self.counts.iter().fold(outcome, |outcome, (what, &count)| outcome.counted(what, count));
+        outcome.with_unreadable(self.problems.unreadable).with(self.detail)
+    }
+
+    fn add_impact(&mut self, impact: Impact) {
+        let counts = impact.counts;
+        self.count("files", counts.files);
+        self.count("calls", counts.calls);
+        self.count("unresolved", counts.unresolved);
+        self.count("imports", counts.imports);
+        self.count("mocks", counts.mocks);
+        // Where an audit and the change both find a fault, the change's account has the better evidence.
+        let is_same = |one: &Diagnostic, other: &Diagnostic| one.rule == other.rule && one.location == other.location;
+        self.diagnostics.retain(|earlier| !impact.diagnostics.iter().any(|found| is_same(earlier, found)));
+        self.diagnostics.extend(impact.diagnostics);
+    }
+
+    /// An audit and a change look at the same things, so the larger count holds.
+    fn count(&mut self, what: &'static str, count: usize) {
+        let known = self.counts.entry(what).or_default();
+        *known = count.max(*known);
+    }
+
+    fn summary(&self) -> String {
+        let count = |what| self.counts.get(what).copied().unwrap_or(0);
+        if !self.has_audited && count("changed") == 0 {
+            return "The change touches no Python.".to_owned();
+        }
+        let (calls, imports, mocks) =
+            (plural(count("calls"), "call"), plural(count("imports"), "import"), plural(count("mocks"), "mock"));
+        let checked = format!("Checked {calls}, {imports} and {mocks} in {}", plural(count("files"), "file"));
+        match count("unresolved") {
+            0 => format!("{checked}."),
+            unresolved => format!("{checked}; {} could not be resolved.", plural(unresolved, "other call")),
+        }
+    }
+}

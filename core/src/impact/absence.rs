@@ -1,0 +1,217 @@
+//! Proof that a name is not there.
+//!
+//! The best proof is that it was there and the change took it away. Without that, nothing anywhere in the project
+//! may look as if it supplied the name.
+
+use rustc_hash::FxHashMap;
+
+use super::Analysis;
+use crate::change::Removal;
+use crate::project::mentions::occurrences;
+use crate::project::{ClassRef, Member, ModuleId, Role, Typed, Value};
+use crate::python::{Name, is_dunder};
+use crate::report::Diagnostic;
+
+pub enum Absence {
+    Removed(Removal),
+    /// As far as can be told, it never existed.
+    Unheard,
+}
+
+impl Absence {
+    /// Adds the edit as evidence.
+    pub fn explain(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let Self::Removed(removal) = self else { return diagnostic };
+        let diagnostic = diagnostic.symbol(&removal.symbol).evidence(removal.location.clone(), &removal.note);
+        match &removal.renamed_to {
+            Some(name) => diagnostic.help(format!("use `{name}`")),
+            None => diagnostic,
+        }
+    }
+
+    pub fn is_removal(&self) -> bool {
+        matches!(self, Self::Removed(_))
+    }
+}
+
+/// For each name asked about, the places that look as if they supplied it.
+pub type Supplied = FxHashMap<Name, Vec<Supply>>;
+
+#[derive(Clone)]
+pub struct Supply {
+    module: ModuleId,
+    kind: SupplyKind,
+}
+
+#[derive(Clone, PartialEq)]
+enum SupplyKind {
+    /// `receiver.name = ...`, with the receiver's last word.
+    Stored(Name),
+    Quoted,
+    /// `def name`, `class name`, or `name =` at the start of a line or in a call.
+    Defined,
+}
+
+impl<'s> Analysis<'_, 's> {
+    /// `found` is what looking `owner.name` up gave, and `user` the module that does so.
+    pub(super) fn absence(&self, user: ModuleId, owner: &Value<'s>, name: &str, found: &Member<'s>) -> Option<Absence> {
+        if found.exists() || matches!(found, Member::Unknown(crate::project::Doubt::Opaque)) {
+            return None;
+        }
+        let project = self.project;
+        if let Some(removal) = self.comparison().and_then(|comparison| comparison.removal(owner, name, found)) {
+            let is_set_elsewhere = self.has_supply(name, |supply| {
+                let is_near = supply.module == user || project.sources.role(supply.module) != Role::Test;
+                is_near && self.may_store_on(supply, owner)
+            });
+            let is_pushed_down = matches!(owner, Value::Class(typed) | Value::Instance(typed) if !typed.is_exact && self.product_subclass_defines(typed.class, name));
+            return (!is_set_elsewhere && !is_pushed_down).then_some(Absence::Removed(removal));
+        }
+        let is_certain = match owner {
+            _ if !matches!(found, Member::Missing) || name.starts_with("__") || is_dunder(name) => false,
+            Value::Module(_) => !self.has_supply(name, |supply| {
+                self.may_store_on(supply, owner) || (supply.module == user && supply.kind == SupplyKind::Quoted)
+            }),
+            Value::Class(Typed { is_exact: true, .. }) | Value::Instance(Typed { is_exact: true, .. }) => {
+                // A name-mangled private member is written with its class's name in front.
+                !name.contains("__") && !self.has_supply(name, |supply| supply.kind != SupplyKind::Defined)
+            }
+            Value::Class(typed) | Value::Instance(typed) => {
+                !name.contains("__") && self.is_used_as_it_is(typed.class) && !self.has_supply(name, |_| true)
+            }
+            _ => false,
+        };
+        is_certain.then_some(Absence::Unheard)
+    }
+
+    /// As `absence`, for a patch's target. Tests name it in strings and set it on other mocks, which supplies nothing.
+    pub(super) fn absence_of_target(
+        &self,
+        user: ModuleId,
+        owner: &Value<'s>,
+        name: &str,
+        found: &Member<'s>,
+    ) -> Option<Absence> {
+        let is_product = |supply: &Supply| self.project.sources.role(supply.module) != Role::Test;
+        let is_certain = || match owner {
+            _ if !matches!(found, Member::Missing)
+                || name.contains("__")
+                || self.project.module(user).mentions("create=True")
+                || self.project.module(user).mentions("raising=False") =>
+            {
+                false
+            }
+            Value::Module(module) => {
+                let may_be_built = self.project.info(*module).form == crate::project::Form::Package
+                    && super::broken_import::may_be_generated(self.project, user, name);
+                !may_be_built && !self.has_supply(name, |supply| self.may_store_on(supply, owner))
+            }
+            Value::Class(typed) | Value::Instance(typed) => {
+                typed.is_exact
+                    && !self.has_supply(name, |supply| {
+                        self.may_store_on(supply, owner) || (is_product(supply) && supply.kind == SupplyKind::Quoted)
+                    })
+            }
+            _ => false,
+        };
+        self.absence(user, owner, name, found).or_else(|| is_certain().then_some(Absence::Unheard))
+    }
+
+    /// Whether code assigns to an attribute of this name on an object that may be `owner`.
+    pub(super) fn is_patched(&self, user: ModuleId, name: &str) -> bool {
+        self.has_supply(name, |supply| match &supply.kind {
+            SupplyKind::Stored(receiver) => {
+                supply.module == user || (receiver != "self" && self.project.sources.role(supply.module) != Role::Test)
+            }
+            _ => false,
+        })
+    }
+
+    /// False for a class that may be only a part of others, which supply what it lacks.
+    pub(super) fn is_used_as_it_is(&self, class: ClassRef<'s>) -> bool {
+        let name = class.def.name.as_str();
+        let is_constructed = || {
+            self.project.mentioning(name).any(|module| {
+                let text = self.project.module(module).text();
+                occurrences(text, name)
+                    .any(|at| text[at + name.len()..].starts_with('(') && !text[..at].ends_with("class "))
+            })
+        };
+        !["Mixin", "MixIn", "Base", "Abstract"].iter().any(|word| name.contains(word))
+            && !self.project.is_subclassed(class)
+            && is_constructed()
+    }
+
+    fn product_subclass_defines(&self, class: ClassRef<'s>, name: &str) -> bool {
+        // An override that was left behind under the old name does not help the base's own instances.
+        let is_new = |subclass: ClassRef<'s>| {
+            let earlier =
+                self.comparison().and_then(|comparison| Some((comparison, comparison.earlier_class(subclass)?)));
+            earlier.is_none_or(|(comparison, old)| {
+                comparison.before.class(old).own(name).is_none() && comparison.before.assigned(old, name).is_none()
+            })
+        };
+        let is_renamed = || {
+            self.comparison().is_some_and(|comparison| {
+                comparison.earlier_class(class).is_some_and(|old| comparison.renamed_method(old, class, name).is_some())
+            })
+        };
+        let subclasses = self.project.subclasses_defining(class, name);
+        subclasses.iter().any(|&subclass| {
+            self.project.sources.role(subclass.module) != Role::Test && (is_new(subclass) || !is_renamed())
+        })
+    }
+
+    fn may_store_on(&self, supply: &Supply, owner: &Value<'s>) -> bool {
+        let SupplyKind::Stored(receiver) = &supply.kind else { return false };
+        match owner {
+            Value::Module(module) => {
+                receiver == self.project.info(*module).short_name()
+                    || self
+                        .project
+                        .scope(supply.module)
+                        .history(receiver)
+                        .iter()
+                        .any(crate::project::Binding::is_import)
+            }
+            _ => receiver != "self",
+        }
+    }
+
+    fn has_supply(&self, name: &str, matters: impl Fn(&Supply) -> bool) -> bool {
+        let find = || {
+            self.project
+                .sources
+                .layout
+                .files()
+                .flat_map(|module| {
+                    supplies(self.project.module(module).text(), name).map(move |kind| Supply { module, kind })
+                })
+                .collect()
+        };
+        let supplies: Vec<Supply> = self.supplied.borrow_mut().entry(name.into()).or_insert_with(find).clone();
+        supplies.iter().any(matters)
+    }
+}
+
+fn supplies<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = SupplyKind> {
+    occurrences(text, name).filter_map(move |at| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let rest_of_line = after.split('\n').next().unwrap_or_default().trim_start();
+        let assigns = |text: &str| text.starts_with('=') && !text.starts_with("==");
+        let is_unpacked = rest_of_line.starts_with(',')
+            && rest_of_line.split('(').next().is_some_and(|targets| targets.contains(" = "));
+        let is_declared = rest_of_line.strip_prefix(':').is_some_and(|annotation| !annotation.trim().is_empty());
+        let is_assigned = assigns(rest_of_line) || is_unpacked || is_declared;
+        match before.strip_suffix('.') {
+            _ if after.starts_with(['"', '\'']) && before.ends_with(['"', '\'', '.']) => Some(SupplyKind::Quoted),
+            Some(receiver) => {
+                let start = receiver.bytes().rposition(|byte| !crate::python::in_word(byte)).map_or(0, |end| end + 1);
+                is_assigned.then(|| SupplyKind::Stored(receiver[start..].into()))
+            }
+            None => {
+                (is_assigned || before.ends_with("def ") || before.ends_with("class ")).then_some(SupplyKind::Defined)
+            }
+        }
+    })
+}
