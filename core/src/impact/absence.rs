@@ -3,6 +3,8 @@
 //! The best proof is that it was there and the change took it away. Without that, nothing anywhere in the project
 //! may look as if it supplied the name.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
@@ -35,9 +37,8 @@ impl Absence {
 }
 
 /// For each name asked about, the places that look as if they supplied it.
-pub type Supplied = FxHashMap<Name, Vec<Supply>>;
+pub type Supplied = FxHashMap<Name, Rc<[Supply]>>;
 
-#[derive(Clone)]
 pub struct Supply {
     module: ModuleId,
     kind: SupplyKind,
@@ -77,7 +78,7 @@ impl<'s> Analysis<'_, 's> {
                 !name.contains("__") && !self.has_supply(name, |supply| supply.kind != SupplyKind::Defined)
             }
             Value::Class(typed) | Value::Instance(typed) => {
-                !name.contains("__") && self.is_used_as_it_is(typed.class) && !self.has_supply(name, |_| true)
+                !name.contains("__") && !self.has_supply(name, |_| true) && self.is_used_as_it_is(typed.class)
             }
             _ => false,
         };
@@ -125,6 +126,10 @@ impl<'s> Analysis<'_, 's> {
             }
             _ => false,
         })
+    }
+
+    pub(super) fn is_stored_on(&self, owner: &Value<'s>, name: &str) -> bool {
+        self.has_supply(name, |supply| self.may_store_on(supply, owner))
     }
 
     /// False for a class that may be only a part of others, which supply what it lacks.
@@ -181,15 +186,13 @@ impl<'s> Analysis<'_, 's> {
     fn has_supply(&self, name: &str, matters: impl Fn(&Supply) -> bool) -> bool {
         let find = || {
             self.project
-                .sources
-                .layout
-                .files()
+                .mentioning(name)
                 .flat_map(|module| {
                     supplies(self.project.module(module).text(), name).map(move |kind| Supply { module, kind })
                 })
                 .collect()
         };
-        let supplies: Vec<Supply> = self.supplied.borrow_mut().entry(name.into()).or_insert_with(find).clone();
+        let supplies = Rc::clone(self.supplied.borrow_mut().entry(name.into()).or_insert_with(find));
         supplies.iter().any(matters)
     }
 }

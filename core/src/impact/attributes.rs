@@ -32,11 +32,16 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
         }
         _ => {}
     }
-    let guard = guards::against(project, place, "AttributeError");
+    let Some(absence) = analysis.absence(module, &owner, name, &found) else { return };
+    let guard = guards::against(analysis, place, "AttributeError");
     if guard == Guard::Expected || guards::is_probed(project, place, name) || guards::is_alternative(place) {
         return;
     }
-    let Some(absence) = analysis.absence(module, &owner, name, &found) else { return };
+    let is_package =
+        matches!(owner, Value::Module(module) if project.info(module).form == crate::project::Form::Package);
+    if is_package && !absence.is_removal() && broken_import::may_be_generated(project, module, name) {
+        return;
+    }
     let owner_name = match &owner {
         Value::Module(module) => format!("module `{}`", project.info(*module).name),
         Value::Class(typed) | Value::Instance(typed) => format!("`{}`", typed.class.def.name),
@@ -69,7 +74,7 @@ fn check_setter<'s>(
     else {
         return;
     };
-    let guard = guards::against(project, place, "AttributeError");
+    let guard = guards::against(analysis, place, "AttributeError");
     let intercepts_writes = !matches!(project.inherited(&project.class(typed.class).ancestors, "__setattr__"), Member::External(path) if path.starts_with("builtins."));
     if guard == Guard::Expected
         || intercepts_writes
@@ -118,7 +123,7 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     {
         return;
     }
-    let guard = guards::against(project, place, "NameError");
+    let guard = guards::against(analysis, place, "NameError");
     if guard == Guard::Expected || guards::is_probed(project, place, name) || guards::is_alternative(place) {
         return;
     }
@@ -167,11 +172,7 @@ pub(super) fn is_unevaluated(analysis: &Analysis, place: &Place) -> bool {
     let is_local_variable =
         matches!(place.stmt.kind, StmtKind::Assign { .. }) && place.env.class().is_none() && !place.env.is_module();
     let is_deferred = || {
-        project
-            .scope(module)
-            .history("annotations")
-            .iter()
-            .any(|binding| project.module(module).source(binding.statement).contains("__future__"))
+        project.module(module).top_level().iter().take(8).any(|stmt| matches!(&stmt.kind, StmtKind::ImportFrom { module, names, .. } if module == "__future__" && names.iter().any(|alias| alias.name == "annotations")))
     };
     let needs_lazy_python = || {
         project.sources.tree.read_text("pyproject.toml").is_ok_and(|text| {
@@ -180,7 +181,8 @@ pub(super) fn is_unevaluated(analysis: &Analysis, place: &Place) -> bool {
     };
     place.condition == Condition::TypeChecking
         || (place.is_in_annotation()
-            && (is_local_variable
+            && (analysis.is_audit()
+                || is_local_variable
                 || matches!(place.stmt.kind, StmtKind::TypeAlias { .. })
                 || is_deferred()
                 || (project.sources.tree.contains("pyproject.toml") && needs_lazy_python())))

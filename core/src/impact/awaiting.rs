@@ -58,7 +58,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
         }
         _ => (format!("{name}() is async, and this call is not awaited"), "async here", "await it"),
     };
-    if guards::against(project, place, "TypeError") == Guard::Expected
+    if guards::against(analysis, place, "TypeError") == Guard::Expected
         || callee.as_attribute().is_some_and(|(_, name)| analysis.is_patched(place.env.module, name))
     {
         return;

@@ -59,7 +59,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     };
     analysis.counts.calls += 1;
     let Err(mismatch) = signature.bind(&arguments) else { return };
-    let guard = guards::against(project, place, "TypeError");
+    let guard = guards::against(analysis, place, "TypeError");
     let earlier =
         analysis.comparison().and_then(|comparison| comparison.before.signatures(&comparison.earlier(&target)).pop());
     let used_to_bind = earlier.filter(|earlier| earlier.bind(&arguments).is_ok());
@@ -97,7 +97,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
         .unwrap_or(Span { start: name_span(callee).start, end: whole.end });
     let diagnostic = RULE.at(project.locate(place.env.module, span), message).symbol(symbol.as_str());
     let diagnostic = with_cause(project, diagnostic, &signature, used_to_bind.as_ref(), &mismatch);
-    report(analysis, place.env.module, diagnostic, guard, format!("{name} {mismatch}"), false);
+    report(analysis, place.env.module, diagnostic, guard, format!("{name} {mismatch}"), used_to_bind.is_some());
 }
 
 /// The last name of `a.b.c`, which is on the line that does the calling.
@@ -198,7 +198,7 @@ fn may_be_overridden<'s>(
 fn check_abstract<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, callee: &'s Expr, class: ClassRef<'s>) {
     let project = analysis.project;
     let Some(methods) = project.abstract_methods(class).filter(|methods| !methods.is_empty()) else { return };
-    let guard = guards::against(project, place, "TypeError");
+    let guard = guards::against(analysis, place, "TypeError");
     let is_lifted = project.module(place.env.module).mentions("__abstractmethods__")
         || project.class(class).lineage().any(|class| project.class(class).own("__new__").is_some());
     if guard == Guard::Expected || is_lifted {
@@ -228,7 +228,7 @@ fn check_former_method<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's
     let body = |project: &Project<'s>, module, def: &crate::python::Function| {
         project.module(module).source(def.name_span.to(def.span))
     };
-    let guard = guards::against(project, place, "TypeError");
+    let guard = guards::against(analysis, place, "TypeError");
     if guard != Guard::Expected
         && body(project, symbol.module(), getter) == body(&comparison.before, method.module, method.def)
     {

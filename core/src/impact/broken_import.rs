@@ -149,7 +149,12 @@ fn check_member<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, sour
         Absence::Removed(_) => is_ignored_by_git(project, importer, name),
         Absence::Unheard => may_be_generated(project, importer, &symbol),
     };
-    if info.form == Form::File || !may_be_built {
+    // A folder of examples is often named after the package that it shows off.
+    let is_namesake = !absence.is_removal()
+        && import.level == 0
+        && project.sources.role(source) != crate::project::Role::Product
+        && is_required(project, import.module.split('.').next().unwrap_or_default());
+    if !is_namesake && (info.form == Form::File || !may_be_built) {
         let message =
             format!("`{}` {} `{name}`", info.name, if absence.is_removal() { "no longer has" } else { "has no" });
         report(analysis, place, import.alias.span, (message, &symbol, name.to_owned()), &absence);
@@ -165,7 +170,8 @@ fn report<'s>(
 ) {
     let (project, importer) = (analysis.project, place.env.module);
     let is_optional = place.condition == Condition::TypeChecking || guards::is_alternative(place);
-    if guards::against(project, place, "ModuleNotFoundError") != Guard::Absent || (is_optional && !absence.is_removal())
+    if guards::against(analysis, place, "ModuleNotFoundError") != Guard::Absent
+        || (is_optional && !absence.is_removal())
     {
         return;
     }
@@ -206,8 +212,10 @@ pub(super) fn check_runs<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     if may_be_supplied
         || is_bound_otherwise
         || attributes::is_unevaluated(analysis, place)
-        || guards::against(project, place, error) != Guard::Absent
+        || guards::against(analysis, place, error) != Guard::Absent
         || is_after_type_checking(project, place)
+        || guards::is_alternative(place)
+        || analysis.is_stored_on(&Value::Module(module), symbol.name)
     {
         return;
     }

@@ -280,7 +280,7 @@ fn add_steps<'s>(analysis: &Analysis<'_, 's>, place: &Place<'_, 's>, steps: &mut
             && place.runs_on_import()
             && !place.enclosing().any(|outer| is_optional(outer) || is_in_branch(outer))
     };
-    let is_guarded = |error| guards::against(project, place, error) != Guard::Absent;
+    let is_guarded = |error| guards::against(analysis, place, error) != Guard::Absent;
     let load = |module, span| Step::Load { module, span, is_guarded: is_guarded("ImportError") };
     match (place.expr.map(|expr| &expr.kind), &place.stmt.kind) {
         (None, StmtKind::Import(_)) if is_certain() => {

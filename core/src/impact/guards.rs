@@ -1,5 +1,6 @@
 //! Whether the code around a place expects it to fail.
 
+use super::Analysis;
 use crate::project::{Place, Project, known};
 use crate::python::{Expr, ExprKind, Stmt, StmtKind, positional, visit};
 
@@ -17,7 +18,14 @@ pub enum Guard {
 }
 
 /// How the built-in `exception`, raised at this place, would be met.
-pub fn against(project: &Project, place: &Place, exception: &str) -> Guard {
+pub(super) fn against(analysis: &Analysis, place: &Place, exception: &str) -> Guard {
+    let project = analysis.project;
+    // Where another exception is expected, it may come first. Only a change can show that the code used to get here.
+    let expectation = |call: &Expr, exception| match expectation(call, exception) {
+        Some(Guard::Absent) if !analysis.is_audit() => Guard::Absent,
+        Some(_) => Guard::Expected,
+        None => Guard::Absent,
+    };
     let (span, source) = (place.span(), project.module(place.env.module));
     let in_block = |block: &[Stmt]| block.iter().any(|stmt| stmt.span.contains(span));
     let mut guard = Guard::Absent;
@@ -58,15 +66,13 @@ pub fn against(project: &Project, place: &Place, exception: &str) -> Guard {
     guard
 }
 
-fn expectation(call: &Expr, exception: &str) -> Guard {
-    let name = call.without_call().last_name().unwrap_or_default();
-    let Some((_, args)) = call.as_call().filter(|_| EXPECTING.iter().any(|word| name.contains(word))) else {
-        // A parametrised test passes `pytest.raises(...)` or a null context.
-        return if name.contains("expect") || name.contains("raises") { Guard::Expected } else { Guard::Absent };
-    };
+/// `None` unless the call or context manager is one that expects an exception.
+fn expectation(call: &Expr, exception: &str) -> Option<Guard> {
+    let name = call.without_call().last_name().filter(|name| EXPECTING.iter().any(|word| name.contains(word)))?;
+    // A parametrised test passes `pytest.raises(...)` or a null context, and so has no arguments here.
+    let args = call.as_call().map_or(&[][..], |(_, args)| args);
     let expected = positional(args).take(if name == "suppress" { usize::MAX } else { 1 });
-    let met = expected.map(|caught| catches(caught, exception)).max();
-    if met == Some(Guard::Absent) { Guard::Absent } else { Guard::Expected }
+    Some(expected.map(|caught| catches(caught, exception)).max().unwrap_or(Guard::Expected))
 }
 
 fn catches(caught: &Expr, exception: &str) -> Guard {
@@ -106,6 +112,11 @@ pub fn is_alternative(place: &Place) -> bool {
             }
             (None, StmtKind::If { branches, .. }) => tests
                 .extend(branches.iter().map(|branch| &branch.test).filter(|test| test.span.end < place.span().start)),
+            (None, StmtKind::Function(def)) => {
+                tests.extend(def.decorators.iter().filter(|decorator| {
+                    decorator.without_call().last_name().is_some_and(|name| name.starts_with("skip"))
+                }))
+            }
             (None, StmtKind::Try { handlers, .. }) => {
                 let falls_back = |caught: &Expr| {
                     ["ModuleNotFoundError", "AttributeError", "TypeError", "NameError"]

@@ -171,6 +171,28 @@ impl<'a, 's> Analysis<'a, 's> {
     }
 
     fn report(&mut self, module: ModuleId, diagnostic: Diagnostic, key: impl Into<String>, is_proven_new: bool) {
-        self.faults.push(Fault { diagnostic, module, key: key.into(), is_proven_new });
+        // What the author has marked for another checker is known to them, and may be meant or never run.
+        let is_marked = ["type: ignore", "pyright: ignore", "ty: ignore"]
+            .iter()
+            .any(|mark| diagnostic.location.code.contains(mark));
+        let is_meant = match self.mode {
+            Mode::Audit => is_marked || self.is_test_data(module),
+            Mode::After(_) => {
+                (is_marked && self.project.sources.role(module) != Role::Product) || self.is_test_data(module)
+            }
+            Mode::Before => false,
+        };
+        if is_proven_new || !is_meant {
+            self.faults.push(Fault { diagnostic, module, key: key.into(), is_proven_new });
+        }
+    }
+
+    /// A module among the tests that no runner collects and nothing imports. Such are often broken on purpose.
+    fn is_test_data(&self, module: ModuleId) -> bool {
+        let (project, name) = (self.project, self.project.info(module).short_name());
+        let imports_it = |other| project.dependencies(other).iter().any(|found| found.module == Some(module));
+        project.sources.role(module) == Role::Test
+            && !(name.starts_with("test") || name.ends_with("test") || name.ends_with("tests"))
+            && !project.mentioning(name).any(imports_it)
     }
 }

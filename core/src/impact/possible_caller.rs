@@ -112,7 +112,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     if is_common
         || is_resolved
         || receiver.as_str().is_some()
-        || guards::against(project, place, "TypeError") == Guard::Expected
+        || guards::against(analysis, place, "TypeError") == Guard::Expected
     {
         return;
     }

@@ -213,6 +213,10 @@ impl<'s> Project<'s> {
                 BindingKind::Parameter(param) => self.parameter_value(&env, param),
                 BindingKind::Entered(manager) => self.entered(&env, manager),
                 BindingKind::Variable { value: Some(value), .. } => match self.eval(&env, value) {
+                    // A proxy is annotated as what it stands for, and the type checker is told to look away.
+                    Value::Unknown if self.module(module).lines_of(binding.statement).contains("type: ignore") => {
+                        Value::Unknown
+                    }
                     Value::Unknown => declared(),
                     value => value,
                 },
@@ -236,6 +240,14 @@ impl<'s> Project<'s> {
                 Value::Instance(typed)
             }
             _ => match (&param.annotation, self.fixture(function, &param.name)) {
+                // A test's annotation may describe what a mock stands for.
+                (_, Some(fixture))
+                    if ["Mock", "mock"]
+                        .iter()
+                        .any(|word| self.module(fixture.module).source(fixture.def.span).contains(word)) =>
+                {
+                    Value::Unknown
+                }
                 (Some(annotation), _) => self.annotated(&frame.outer, annotation),
                 (None, Some(fixture)) if !fixture.def.is_async => self.inferred_result(fixture),
                 (None, _) => Value::Unknown,

@@ -93,10 +93,11 @@ pub fn assigns(text: &str, target: &str) -> bool {
 impl Project<'_> {
     /// The files that mention a word.
     pub fn mentioning<'p>(&'p self, word: &'p str) -> impl Iterator<Item = ModuleId> {
-        self.sources
-            .layout
-            .files()
-            .filter(move |&module| occurrences(self.module(module).text(), word).next().is_some())
+        let finder = Finder::new(word);
+        self.sources.layout.files().filter(move |&module| {
+            let (source, text) = (self.module(module), self.module(module).text());
+            source.may_mention(word) && finder.find_iter(text.as_bytes()).any(|at| is_whole_word(text, at, word.len()))
+        })
     }
 
     /// Whether the module has a string that is just this name.

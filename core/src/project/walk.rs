@@ -100,7 +100,7 @@ impl<'s> Walker<'_, 's> {
         focus: Option<&Words>,
     ) {
         let source = self.project.module(env.module);
-        for stmt in block {
+        for stmt in block.split_inclusive(always_leaves).next().unwrap_or_default() {
             let is_definition = matches!(stmt.kind, StmtKind::Function(_) | StmtKind::Class(_));
             if is_definition && focus.is_some_and(|words| !words.appear_in(source.source(stmt.span))) {
                 continue;
@@ -154,5 +154,15 @@ impl<'s> Walker<'_, 's> {
             }
             _ => expr.for_each_child(&mut |child| self.expr(child, env, &place)),
         }
+    }
+}
+
+/// What follows such a statement never runs.
+fn always_leaves(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::If { branches, .. } => {
+            branches[0].test.as_bool() == Some(true) && branches[0].body.iter().any(always_leaves)
+        }
+        kind => matches!(kind, StmtKind::Return(_) | StmtKind::Raise { .. } | StmtKind::Break | StmtKind::Continue),
     }
 }

@@ -18,6 +18,7 @@ mod shape;
 mod statements;
 mod unparse;
 pub mod visit;
+mod vocabulary;
 
 pub use ast::*;
 pub use literal::string_repr;

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::blocks::{Builder, own_statements};
 use super::scan::Tok;
 use super::statements::{self, Statement};
+use super::vocabulary::Vocabulary;
 use super::{Function, Name, Problem, ProblemKind, Span, Stmt, StmtKind, decode, visit};
 
 pub struct Module {
@@ -13,6 +14,7 @@ pub struct Module {
     outline: OnceCell<Outline>,
     syntax: OnceCell<Option<Box<Problem>>>,
     line_starts: OnceCell<Vec<u32>>,
+    vocabulary: Vocabulary,
 }
 
 #[derive(Default)]
@@ -44,7 +46,14 @@ impl Module {
     }
 
     fn new(text: String, decoding: Option<Box<Problem>>) -> Self {
-        Self { text, decoding, outline: OnceCell::new(), syntax: OnceCell::new(), line_starts: OnceCell::new() }
+        Self {
+            text,
+            decoding,
+            outline: OnceCell::new(),
+            syntax: OnceCell::new(),
+            line_starts: OnceCell::new(),
+            vocabulary: Vocabulary::default(),
+        }
     }
 
     /// With `\n` line endings. Spans are offsets in it.
@@ -59,6 +68,11 @@ impl Module {
     /// A vectorised search of the text, which `str::contains` is not in WebAssembly.
     pub fn mentions(&self, text: &str) -> bool {
         memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
+    }
+
+    /// False only if the text does not have this whole word.
+    pub fn may_mention(&self, word: &str) -> bool {
+        self.vocabulary.may_have(&self.text, word)
     }
 
     pub fn top_level(&self) -> &[Stmt] {
@@ -143,6 +157,13 @@ impl Module {
         let start_of = |line: u32| self.line_starts().get(line.saturating_sub(1) as usize).copied();
         let length = self.text.len() as u32;
         Span { start: start_of(line).unwrap_or(length), end: start_of(line.max(1) + 1).map_or(length, |next| next - 1) }
+    }
+
+    /// The whole lines that a span touches, with their comments.
+    pub fn lines_of(&self, span: Span) -> &str {
+        let start = memchr::memrchr(b'\n', &self.text.as_bytes()[..span.start as usize]).map_or(0, |at| at + 1);
+        let rest = &self.text.as_bytes()[span.end as usize..];
+        &self.text[start..span.end as usize + memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
     }
 
     pub fn line_count(&self) -> u32 {

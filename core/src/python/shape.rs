@@ -81,7 +81,7 @@ pub fn program(shape: &[u8]) -> (String, Vec<usize>) {
     };
     let mut text = before.to_owned();
     let mut starts = Vec::with_capacity(shape.len());
-    for &code in shape {
+    for code in with_numbers(shape) {
         let word = spelling(code);
         let follows_word = text.ends_with(|c: char| c.is_ascii_alphanumeric());
         let follows_symbol = text.ends_with(|c| "<>=*/+-&|^.:".contains(c));
@@ -95,6 +95,36 @@ pub fn program(shape: &[u8]) -> (String, Vec<usize>) {
         text.push_str(word);
     }
     (text + after + "\n", starts)
+}
+
+/// Shows the atoms of plain expressions as numbers. A name might start an assignment's target, and tree-sitter
+/// would follow both readings to the end of the statement.
+fn with_numbers(shape: &[u8]) -> Vec<u8> {
+    let mut codes = shape.to_vec();
+    let declares =
+        |code| matches!(spelling(code), "def" | "class" | "type" | "import" | "from" | "global" | "nonlocal" | "case");
+    if shape.iter().take(2).copied().any(declares) {
+        return codes;
+    }
+    let (mut depth, mut values_start) = (0, 0);
+    for (index, &code) in shape.iter().enumerate() {
+        match spelling(code) {
+            "(" | "[" | "{" => depth += 1,
+            ")" | ")," | "]" | "}" => depth -= 1,
+            "=" | "+=" if depth == 0 => values_start = index,
+            ":" if depth == 0 && index + 1 < shape.len() => values_start = index,
+            _ => {}
+        }
+    }
+    // From the first `lambda` or `for` on, names may be parameters or targets.
+    for index in (values_start..shape.len()).take_while(|&index| !matches!(spelling(shape[index]), "lambda" | "for")) {
+        let is_name =
+            shape.get(index + 1) == Some(&code(Tok::Equal)) || (index > 0 && shape[index - 1] == code(Tok::Dot));
+        if shape[index] == code(Tok::Name) && !is_name {
+            codes[index] = NUMBER;
+        }
+    }
+    if shape[..values_start].contains(&code(Tok::Lambda)) { shape.to_vec() } else { codes }
 }
 
 macro_rules! alphabet {

@@ -193,7 +193,7 @@ fn report<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, target: &s
     let (project, module) = (analysis.project, place.env.module);
     let is_expected = ["AttributeError", "ModuleNotFoundError"]
         .iter()
-        .any(|error| guards::against(project, place, error) != Guard::Absent);
+        .any(|error| guards::against(analysis, place, error) != Guard::Absent);
     if is_expected || guards::is_probed(project, place, step) || guards::is_alternative(place) {
         return;
     }

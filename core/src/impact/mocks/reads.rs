@@ -69,10 +69,12 @@ fn find_reads<'s>(project: &Project<'s>, object: &str, name: &str) -> Vec<Read<'
     let mut names = Words::default();
     names.extend([name, object.rsplit('.').next().unwrap_or_default()]);
     let mut reads = Vec::new();
-    let modules =
-        project.sources.layout.files().filter(|&module| {
-            project.sources.role(module) != Role::Test && names.appear_in(project.module(module).text())
-        });
+    let modules = project.sources.layout.files().filter(|&module| {
+        let source = project.module(module);
+        names.iter().any(|name| source.may_mention(name))
+            && project.sources.role(module) != Role::Test
+            && names.appear_in(source.text())
+    });
     for module in modules {
         let (scope, mut words) = (project.scope(module), names.clone());
         let is_it = |member| identity(project, member).is_some_and(|found| found == object);

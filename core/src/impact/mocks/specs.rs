@@ -90,7 +90,7 @@ fn check_member<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, spec
     let found = project.attribute(&owner, name);
     if found.exists()
         || is_of_the_mock_itself(name)
-        || guards::against(project, place, "AttributeError") != Guard::Absent
+        || guards::against(analysis, place, "AttributeError") != Guard::Absent
     {
         return;
     }
@@ -123,7 +123,7 @@ fn check_arguments<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, s
     else {
         return;
     };
-    if ["TypeError", "AssertionError"].iter().all(|error| guards::against(project, place, error) == Guard::Absent) {
+    if ["TypeError", "AssertionError"].iter().all(|error| guards::against(analysis, place, error) == Guard::Absent) {
         let diagnostic = RULE
             .at(project.locate(module, place.span()), format!("this mock stands for `{path}`, which {mismatch}"))
             .symbol(path.as_str());
