@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::report::render::{Format, RenderOptions};
-use crate::{ErrorKind, api, check, citations, report};
+use crate::{ErrorKind, api, check, citations, contract, report};
 
 const GENERATED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../wasm/js/generated.ts");
 
@@ -19,6 +19,12 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<check::CheckOptions>();
     all.visit::<check::CheckDetail>();
     all.visit::<api::Api>();
+    all.visit::<contract::WriteOptions>();
+    all.visit::<contract::FileChanges>();
+    all.visit::<contract::VerifyOptions>();
+    all.visit::<contract::VerifyDetail>();
+    all.visit::<contract::TestsOptions>();
+    all.visit::<contract::TestsDetail>();
     all.visit::<citations::BatchRow>();
     all.visit::<citations::CiteDetail>();
 }

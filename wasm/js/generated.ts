@@ -15,11 +15,17 @@ export type BatchRow = { id: ClaimId, claim: string, records: Array<SourceRecord
  */
 export type Bump = "patch" | "minor" | "major";
 
+export type ChangedSignature = { symbol: string, documented: string, actual: string, difference: string, };
+
 export type CheckDetail = {
 /**
  * Null for an application, and where no change to Python was judged.
  */
-version_bump: Bump | null, };
+version_bump: Bump | null,
+/**
+ * What the change did to each contract that it touched.
+ */
+contract_edits: Array<ContractEdit>, };
 
 export type CheckOptions = {
 /**
@@ -41,6 +47,16 @@ refused: boolean, };
  * A batch row's id as it was given, or a sentence's number, counted from 1.
  */
 export type ClaimId = number | string;
+
+export type ContractEdit = { path: string, action: FileAction,
+/**
+ * The entries, by name. All three are empty if only prose was edited.
+ */
+added: Array<string>, removed: Array<string>, changed: Array<string>,
+/**
+ * It is no longer marked as generated, and so is held only to what it states.
+ */
+unmarked: boolean, };
 
 export type Diagnostic = { rule: string, severity: Severity,
 /**
@@ -139,6 +155,14 @@ end_column: number, side: Side,
  */
 code: string, };
 
+export type FileAction = "created" | "updated" | "deleted";
+
+export type FileChanges = {
+/**
+ * The files to create or update.
+ */
+files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
+
 export type Format = "text" | "json" | "markdown" | "sarif" | "github";
 
 /**
@@ -153,6 +177,20 @@ dependencies: Array<string>,
  * The project's modules that import it.
  */
 imported_by: Array<string>, };
+
+export type ModuleVerdict = { module: string,
+/**
+ * Null for a module that should have a contract and has none.
+ */
+contract: string | null, consistent: boolean,
+/**
+ * For a hand-written contract, only the kinds that it covers are counted.
+ */
+code_api_count: number, doc_api_count: number,
+/**
+ * Dotted paths.
+ */
+missing_in_doc: Array<string>, missing_in_code: Array<string>, changed: Array<ChangedSignature>, };
 
 export type Outcome = { status: Status,
 /**
@@ -238,7 +276,65 @@ url?: string, };
 
 export type Status = "pass" | "fail" | "inconclusive";
 
+export type TestsDetail = {
+/**
+ * Files that someone has edited or written, and that were therefore left as they are.
+ */
+edited: Array<string>,
+/**
+ * The files to create or update.
+ */
+files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
+
+export type TestsOptions = {
+/**
+ * The folder for the tests, within the project. By default `tests/contracts`.
+ */
+out?: string, };
+
 /**
  * Something that the run saw and could not judge.
  */
 export type Unchecked = { path: string, reason: string, };
+
+export type VerifyDetail = { modules: Array<ModuleVerdict>, };
+
+/**
+ * With neither field, every contract in the tree is verified.
+ */
+export type VerifyOptions = {
+/**
+ * One module, by its path or its dotted name.
+ */
+module?: string,
+/**
+ * The path of one contract. It may have any name.
+ */
+contract?: string, };
+
+/**
+ * What is not given stays as each contract has it.
+ */
+export type WriteOptions = {
+/**
+ * Add line numbers, imports and importers.
+ */
+details?: boolean,
+/**
+ * One contract for each module, rather than for each package.
+ */
+perModule?: boolean,
+/**
+ * Overwrite contracts that were not generated.
+ */
+adopt?: boolean,
+/**
+ * Also rewrite what never drifts: counts, docstrings, exceptions and details.
+ */
+refresh?: boolean,
+/**
+ * Along with a project's first contract, tell git in `.gitattributes` how to merge contracts.
+ */
+gitattributes?: boolean, };
+
+export type WrittenFile = { path: string, action: FileAction, text: string, };

@@ -8,10 +8,16 @@ import type {
   CheckDetail,
   CheckOptions,
   CiteDetail,
+  FileChanges,
   Format,
   Outcome,
   RenderOptions,
   SourceRecord,
+  TestsDetail,
+  TestsOptions,
+  VerifyDetail,
+  VerifyOptions,
+  WriteOptions,
 } from "./generated.js";
 
 export { GreenproofError, type GreenproofErrorKind } from "./error.js";
@@ -24,8 +30,12 @@ type ReportOf<Command extends string, Detail> = { command: Command; schema_versi
 
 export type CheckReport = ReportOf<"check", CheckDetail>;
 export type ContractShowReport = ReportOf<"contract show", Api>;
+export type ContractWriteReport = ReportOf<"contract write", FileChanges>;
+export type ContractVerifyReport = ReportOf<"contract verify", VerifyDetail>;
+export type ContractTestsReport = ReportOf<"contract tests", TestsDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
-export type Report = CheckReport | ContractShowReport | CiteReport;
+export type Report =
+  CheckReport | ContractShowReport | ContractWriteReport | ContractVerifyReport | ContractTestsReport | CiteReport;
 
 export interface TreeRequest {
   files: Files;
@@ -57,6 +67,34 @@ export function check(request: CheckRequest): CheckReport {
 export function contractShow(request: TreeRequest): ContractShowReport {
   const tree = treeOf("files", fieldsOf(request, ["files"]).files);
   return report((wasm, json) => wasm.contractShow(tree, json));
+}
+
+/** The contracts to create, update and delete so that they hold. Nothing is saved. */
+export function contractWrite(request: TreeRequest & WriteOptions): ContractWriteReport {
+  const { files, ...options } = fieldsOf(request, [
+    "files",
+    "details",
+    "perModule",
+    "adopt",
+    "refresh",
+    "gitattributes",
+  ]);
+  const tree = treeOf("files", files);
+  return report((wasm, json) => wasm.contractWrite(tree, undefined, options, undefined, json));
+}
+
+/** Does each INTERFACE.md among `files` still say what the code offers? */
+export function contractVerify(request: TreeRequest & VerifyOptions): ContractVerifyReport {
+  const { files, ...options } = fieldsOf(request, ["files", "module", "contract"]);
+  const tree = treeOf("files", files);
+  return report((wasm, json) => wasm.contractVerify(tree, options, undefined, json));
+}
+
+/** pytest files that test the public API, and scaffolds for testing its users. Nothing is saved. */
+export function contractTests(request: TreeRequest & TestsOptions): ContractTestsReport {
+  const { files, ...options } = fieldsOf(request, ["files", "out"]);
+  const tree = treeOf("files", files);
+  return report((wasm, json) => wasm.contractTests(tree, options, undefined, json));
 }
 
 /** Is each sentence of an answer backed by the records that it cites? */

@@ -1,6 +1,7 @@
 //! Translates between JavaScript values and the core. Nothing is decided here.
 
 mod commands;
+mod contract;
 #[cfg(target_family = "wasm")]
 mod heap;
 mod input;

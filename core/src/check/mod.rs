@@ -8,10 +8,13 @@ use self::run::Run;
 use crate::Result;
 pub use crate::breaking::Bump;
 use crate::change::{Change, Comparison};
+use crate::contract::ContractEdit;
 use crate::files::Tree;
+use crate::policy::Policy;
 use crate::project::{Project, Sources};
 use crate::report::{Outcome, Report};
 use crate::settings::Settings;
+use crate::wiring::ModuleReach;
 
 pub enum Subject {
     /// A change that the user named. An empty one passes.
@@ -35,6 +38,10 @@ pub struct CheckOptions {
 pub struct CheckDetail {
     /// Null for an application, and where no change to Python was judged.
     pub version_bump: Option<Bump>,
+    /// What the change did to each contract that it touched.
+    pub contract_edits: Vec<ContractEdit>,
+    /// What reaches each module. Empty unless the whole tree was audited.
+    pub modules: Vec<ModuleReach>,
 }
 
 pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDetail>> {
@@ -59,11 +66,18 @@ pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDe
     }
     let project = Project::new(&sources);
     let mut run = Run::new(&settings);
-    if options.all || change.is_none() {
+    let is_audit = options.all || change.is_none();
+    if is_audit {
         run.audit(&project);
     }
     if let Some((change, before)) = &earlier {
         run.judge(&Comparison::new(change, Project::new(before), project));
     }
-    Ok(run.finish())
+    let earlier = earlier.as_ref().map(|(change, before)| (*change, before));
+    run.finish(&Policy { settings: &settings, sources: &sources, earlier, is_audit, audit })
+}
+
+/// `check --all`, with no change.
+pub fn audit(tree: Tree) -> Result<Outcome> {
+    Ok(check(&Subject::Tree(tree), &CheckOptions::default())?.outcome)
 }

@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 
 use super::{Bump, CheckDetail};
 use crate::change::Comparison;
+use crate::contract::{self, ContractCheck};
 use crate::impact::{self, Impact};
+use crate::policy::Policy;
 use crate::project::Project;
-use crate::report::{Diagnostic, Outcome, Report, plural};
+use crate::report::{Diagnostic, Report, plural};
 use crate::settings::Settings;
 use crate::syntax_error::Problems;
-use crate::{api, breaking};
+use crate::wiring::{self, Wiring};
+use crate::{Result, api, breaking};
 
 pub struct Run<'a> {
     settings: &'a Settings,
     diagnostics: Vec<Diagnostic>,
     problems: Problems,
+    contracts: ContractCheck,
+    wiring: Wiring,
     counts: BTreeMap<&'static str, usize>,
     detail: CheckDetail,
     has_audited: bool,
@@ -22,8 +27,8 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        let (diagnostics, problems, counts, detail) = Default::default();
-        Self { settings, diagnostics, problems, counts, detail, has_audited: false }
+        let (diagnostics, problems, contracts, wiring, counts, detail) = Default::default();
+        Self { settings, diagnostics, problems, contracts, wiring, counts, detail, has_audited: false }
     }
 
     /// Every fault in the tree.
@@ -33,17 +38,22 @@ impl<'a> Run<'a> {
             self.problems.add(project, module, project.module(module).syntax_error());
         }
         self.add_impact(impact::audit(project));
+        self.wiring.merge(wiring::audit(project, self.settings.application));
+        self.contracts.merge(contract::check_tree(project));
     }
 
     /// The faults that the change caused.
     pub fn judge(&mut self, comparison: &Comparison) {
         self.count("changed", comparison.edits().len());
+        let affected =
+            if comparison.edits().is_empty() { Default::default() } else { api::affected_modules(comparison) };
+        self.contracts.merge(contract::check_change(comparison, &affected));
         if comparison.edits().is_empty() {
             return;
         }
         self.problems.add_changed(comparison, self.has_audited);
         self.add_impact(impact::of_change(comparison, self.settings.application));
-        let affected = api::affected_modules(comparison);
+        self.wiring.merge(wiring::of_change(comparison, self.settings.application));
         if !self.settings.application {
             let diff = breaking::diff(comparison, &affected);
             self.count("public_objects", diff.compared);
@@ -59,13 +69,21 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Report<CheckDetail> {
+    pub fn finish(mut self, policy: &Policy) -> Result<Report<CheckDetail>> {
         let summary = self.summary();
+        self.count("contract_modules", self.contracts.modules);
+        self.diagnostics.extend(self.contracts.diagnostics);
+        self.problems.unreadable.extend(self.contracts.unreadable);
+        self.problems.skipped.extend(self.contracts.unchecked);
+        self.detail.contract_edits = self.contracts.edits;
+        self.diagnostics.extend(self.wiring.diagnostics);
+        self.problems.skipped.extend(self.wiring.unchecked);
+        self.detail.modules = self.wiring.modules;
         self.diagnostics.extend(self.problems.diagnostics);
-        let mut outcome = Outcome::new(summary, self.diagnostics).counted("files", 0);
+        let mut outcome = policy.conclude(summary, self.diagnostics)?.counted("files", 0);
         outcome.unchecked.extend(self.problems.skipped);
         let outcome = self.counts.iter().fold(outcome, |outcome, (what, &count)| outcome.counted(what, count));
-        outcome.with_unreadable(self.problems.unreadable).with(self.detail)
+        Ok(outcome.with_unreadable(self.problems.unreadable).with(self.detail))
     }
 
     fn add_impact(&mut self, impact: Impact) {

@@ -4,6 +4,9 @@ import { asGreenproofError, useModule } from "../engine.js";
 import { addCheck } from "./commands/check.js";
 import { addCite } from "./commands/cite.js";
 import { addContractShow } from "./commands/contract-show.js";
+import { addContractTests } from "./commands/contract-tests.js";
+import { addContractVerify } from "./commands/contract-verify.js";
+import { addContractWrite } from "./commands/contract-write.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
 import { printError } from "./terminal.js";
@@ -20,6 +23,9 @@ function program(): Command {
   addCheck(root);
   const contract = root.command("contract").description("The public API, and the INTERFACE.md that states it");
   addContractShow(contract);
+  addContractWrite(contract);
+  addContractVerify(contract);
+  addContractTests(contract);
   addCite(root);
   addExamples(root, [
     ["check", "what do my uncommitted edits break?"],

@@ -1,6 +1,6 @@
 //! Reports as text, JSON, Markdown, SARIF and GitHub annotations: pure functions of the report.
 
-mod escape;
+pub(crate) mod escape;
 mod github;
 mod json;
 mod markdown;

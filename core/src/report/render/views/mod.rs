@@ -2,7 +2,10 @@
 
 mod check;
 mod cite;
+mod contract;
 mod contract_show;
+mod explain;
+mod modules;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +17,7 @@ use super::{Format, RenderOptions, render};
 use crate::api::Api;
 use crate::check::CheckDetail;
 use crate::citations::CiteDetail;
+use crate::contract::{FileChanges, TestsDetail, VerifyDetail};
 use crate::report::Report;
 use crate::{Error, Result};
 
@@ -49,7 +53,14 @@ pub trait View {
 /// Renders a report that was saved as JSON.
 pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Result<String> {
     let report: Value = serde_json::from_str(json).map_err(not_a_report)?;
-    let renderers = [renderer::<CheckDetail>(), renderer::<Api>(), renderer::<CiteDetail>()];
+    let renderers = [
+        renderer::<CheckDetail>(),
+        renderer::<Api>(),
+        renderer::<CiteDetail>(),
+        renderer::<FileChanges>(),
+        renderer::<VerifyDetail>(),
+        renderer::<TestsDetail>(),
+    ];
     let Some((_, render)) = renderers.iter().find(|(command, _)| report["command"] == *command) else {
         return Err(not_a_report("`command` is missing or unknown"));
     };
