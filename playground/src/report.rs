@@ -18,6 +18,7 @@ pub struct Report {
     pub version_bump: Option<String>,
     pub entries: Vec<Entry>,
     pub files: Vec<WrittenFile>,
+    pub deleted: Vec<String>,
     pub verdicts: Vec<Sentence>,
     pub answer: String,
 }

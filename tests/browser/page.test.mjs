@@ -27,6 +27,7 @@ const caret = (page) =>
 
 async function mendExample(playground) {
   await playground.retype("After", "vat: float", "rate: float");
+  await playground.retype("After", "+ vat", "+ rate");
   await playground.press("After", "billing/invoice.py");
   await playground.retype("After", "async ", "");
 }
@@ -46,7 +47,8 @@ describe("API diff", () => {
 
     await playground.retype("After", "total(self)", "total(self, currency)");
     assert.equal(await playground.colour(), "red");
-    assert.match(await playground.findings.innerText(), /breaking-change.*currency/s);
+    assert.equal(await playground.headline(), "Fail");
+    assert.match(await playground.region("Evidence").innerText(), /breaking-change.*currency/s);
   });
 
   onPage("evidence leads to its line, in another file and on the other side", "diff", async (_, page) => {

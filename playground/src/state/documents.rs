@@ -75,11 +75,9 @@ impl Documents {
         }
     }
 
-    pub(super) fn remove(&mut self) {
-        if self.open < self.all.len() {
-            self.all.remove(self.open);
-            self.open = self.open.min(self.all.len().saturating_sub(1));
-        }
+    pub(super) fn remove(&mut self, name: &str) {
+        self.all.retain(|document| &*document.name != name);
+        self.open = self.open.min(self.all.len().saturating_sub(1));
     }
 
     fn position(&self, name: &str) -> Option<usize> {

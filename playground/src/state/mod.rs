@@ -130,7 +130,8 @@ impl State {
             Action::Rename(pane, name) => self.change(pane).rename(&name),
             Action::Remove(pane) => {
                 let Some(document) = self.documents(pane).current() else { return };
-                self.undoably(format!("Removed {}.", document.name), |state| state.change(pane).remove());
+                let name = document.name.clone();
+                self.undoably(format!("Removed {name}."), |state| state.change(pane).remove(&name));
             }
             Action::ResetExample => self.undoably("Restored the example.".into(), |state| {
                 for pane in state.work.view.panes() {
@@ -188,6 +189,9 @@ impl State {
         self.writing = false;
         match outcome {
             Ok(report) => self.undoably(report.summary.clone(), |state| {
+                for path in &report.deleted {
+                    state.change(Pane::Contracts).remove(path);
+                }
                 for file in &report.files {
                     state.change(Pane::Contracts).put(&file.path, &file.text);
                 }

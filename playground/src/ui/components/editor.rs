@@ -1,6 +1,7 @@
 //! A textarea over an invisible copy of its text. The copy sets its height and carries line numbers and marks,
 //! so they follow wrapped lines with no scrolling to keep in step.
 
+use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
@@ -33,16 +34,14 @@ pub fn Editor(props: &Props) -> Html {
         });
     }
 
-    let line = |(number, text): (u32, &str)| {
-        let mark = props.marks.iter().find(|(line, _)| *line == number);
-        html! { <div class={mark.map(|&(_, severity)| severity_name(severity))}>{ text }</div> }
-    };
     let oninput =
         props.on_edit.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     html! {
         <div class="editor">
             <div class="sheet">
-                <div ref={lines} class="lines" aria-hidden="true">{ for (1..).zip(props.text.split('\n')).map(line) }</div>
+                <div ref={lines} class="lines" aria-hidden="true">
+                    <Lines text={&props.text} marks={props.marks.clone()} />
+                </div>
                 <textarea
                     ref={textarea}
                     aria-label={&props.label}
@@ -58,6 +57,22 @@ pub fn Editor(props: &Props) -> Html {
     }
 }
 
+#[derive(PartialEq, Properties)]
+struct LinesProps {
+    text: AttrValue,
+    marks: Vec<(u32, Severity)>,
+}
+
+/// A component of its own, so that it is drawn only when its text or marks change.
+#[component]
+fn Lines(props: &LinesProps) -> Html {
+    let line = |(number, text): (u32, &str)| {
+        let mark = props.marks.iter().find(|(line, _)| *line == number);
+        html! { <div class={mark.map(|&(_, severity)| severity_name(severity))}>{ text }</div> }
+    };
+    (1..).zip(props.text.split('\n')).map(line).collect()
+}
+
 fn reveal(textarea: &HtmlTextAreaElement, lines: &Element, line: u32) {
     let index = line.saturating_sub(1);
     let text = textarea.value();
@@ -67,6 +82,6 @@ fn reveal(textarea: &HtmlTextAreaElement, lines: &Element, line: u32) {
     if let Some(line) = lines.child_nodes().item(index) {
         let options = ScrollIntoViewOptions::new();
         options.set_block(ScrollLogicalPosition::Center);
-        wasm_bindgen::JsCast::unchecked_into::<Element>(line).scroll_into_view_with_scroll_into_view_options(&options);
+        line.unchecked_into::<Element>().scroll_into_view_with_scroll_into_view_options(&options);
     }
 }
