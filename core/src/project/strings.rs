@@ -1,21 +1,24 @@
 //! The values of strings that are built from constants, and the objects that dotted strings name.
 
+use std::cell::Cell;
+
 use super::{Env, Member, ModuleId, Project, Value};
 use crate::python::{ArgKind, Expr, ExprKind, Op, StringPart, positional};
 
 /// Longer than any dotted path, and a bound on strings that double at each step.
 const MAX_STRING_BYTES: usize = 1000;
+/// How many literals, names and operations one string may be built from.
+const MAX_PARTS: u32 = 60;
 
 impl<'s> Project<'s> {
     pub fn string(&self, env: &Env<'s>, expr: &'s Expr) -> Option<String> {
+        self.string_within(env, expr, &Cell::new(MAX_PARTS))
+    }
+
+    fn string_within(&self, env: &Env<'s>, expr: &'s Expr, parts_left: &Cell<u32>) -> Option<String> {
+        parts_left.set(parts_left.get().checked_sub(1)?);
         let (env, expr) = self.constant(env, expr);
-        let part = |expr| self.nested(|| self.string(&env, expr))?;
-        let fill = |template: String, hole: &str, values: &mut dyn Iterator<Item = &'s Expr>| {
-            let mut values = values;
-            let filled =
-                Iterator::try_fold(&mut values, template, |text, value| Some(text.replacen(hole, &part(value)?, 1)))?;
-            Some(filled).filter(|text| !text.contains(['%', '{']))
-        };
+        let part = |expr| self.string_within(&env, expr, parts_left);
         let text = match &expr.kind {
             ExprKind::Literal(_) => expr.as_str()?.to_owned(),
             ExprKind::Name(name) if name == "__name__" => self.info(env.module).name.to_string(),
@@ -37,25 +40,36 @@ impl<'s> Project<'s> {
             }
             ExprKind::Binary { first, rest } => match rest.as_slice() {
                 [(Op::Mod, values)] => {
-                    fill(part(first)?, "%s", &mut values.as_items().unwrap_or(std::slice::from_ref(values)).iter())?
+                    let mut values = values.as_items().unwrap_or(std::slice::from_ref(values)).iter();
+                    let filled =
+                        values.try_fold(part(first)?, |text, value| Some(text.replacen("%s", &part(value)?, 1)));
+                    filled.filter(|text| !text.contains('%'))?
                 }
                 _ => rest
                     .iter()
                     .try_fold(part(first)?, |text, (op, next)| Some(text + &part(next).filter(|_| *op == Op::Add)?))?,
             },
-            ExprKind::Call { callee, args } if args.iter().all(|arg| arg.kind == ArgKind::Positional) => {
-                match callee.as_attribute()? {
-                    (template, "format") => fill(part(template)?, "{}", &mut positional(args))?,
-                    (separator, "join") => positional(args)
-                        .next()?
-                        .as_items()?
-                        .iter()
-                        .map(part)
-                        .collect::<Option<Vec<_>>>()?
-                        .join(&part(separator)?),
-                    _ => return None,
+            ExprKind::Call { callee, args } => match callee.as_attribute()? {
+                (template, "format") => {
+                    let filled = args.iter().enumerate().try_fold(part(template)?, |text, (at, arg)| {
+                        let value = part(&arg.value)?;
+                        Some(match &arg.kind {
+                            ArgKind::Keyword(name) => text.replace(&format!("{{{name}}}"), &value),
+                            _ => text.replacen("{}", &value, 1).replace(&format!("{{{at}}}"), &value),
+                        })
+                        .filter(|text| text.len() <= MAX_STRING_BYTES)
+                    });
+                    filled.filter(|text| !text.contains('{'))?
                 }
-            }
+                (separator, "join") => positional(args)
+                    .next()?
+                    .as_items()?
+                    .iter()
+                    .map(part)
+                    .collect::<Option<Vec<_>>>()?
+                    .join(&part(separator)?),
+                _ => return None,
+            },
             _ => return None,
         };
         Some(text).filter(|text| text.len() <= MAX_STRING_BYTES)

@@ -1,236 +1,311 @@
 //! Patches that still apply, but that the code under test goes around.
+//!
+//! A read of the patched slot is a *hit*. A read of the same thing through another slot is a *leak*.
 
-use super::RULE;
-use super::patches::Patch;
-use super::reach::{Reach, tests_under};
-use super::reads::{Read, identity, module_path};
+use super::patches::{Owner, Target};
+use super::reach::Reach;
+use super::reads::{Read, Route, identity, last_name, slot_of};
+use super::suite::{Test, tests_under};
+use super::{Index, Patch, RULE};
 use crate::change::Comparison;
 use crate::impact::Analysis;
-use crate::project::mentions::occurrences;
-use crate::project::{Member, ModuleId, Project, Typed, Value};
-use crate::python::{Name, Span, dotted};
+use crate::project::{Env, FunctionRef, Member, ModuleId, Project, Role, Value, known};
+use crate::python::{Name, Stmt, StmtKind, dotted};
 use crate::report::Diagnostic;
 
 /// This near to the test, a function is taken to be what the test is about.
 const NEAR: usize = 2;
 
-pub fn check<'s>(analysis: &mut Analysis<'_, 's>, patch: &Patch<'s>, all: &[Patch<'s>]) {
-    let project = analysis.project;
-    if let Value::Class(typed) = patch.owner {
-        return check_override(analysis, patch, typed);
+pub fn check<'s>(analysis: &mut Analysis<'_, 's>, patch: &Patch<'s>) {
+    let (project, index) = (analysis.project, &analysis.reads);
+    let Some(subject) = Subject::of(project, &patch.owner, &patch.name) else { return };
+    let case = Case { project, index, patch, subject };
+    let turned = analysis.comparison().and_then(|comparison| case.turned_away(comparison));
+    let never = || {
+        let is_to_blame = analysis.comparison().is_none_or(|comparison| case.may_be_new(comparison));
+        is_to_blame.then(|| case.never_intercepted(analysis.is_audit()))?
+    };
+    if let Some(leak) = turned.clone().or_else(never) {
+        let how = if turned.is_some() { "no longer intercepts" } else { "does not intercept" };
+        let diagnostic = describe(project, patch, how, &leak);
+        analysis.report(patch.module, diagnostic, patch.slot.as_str(), turned.is_some());
     }
-    let (Some(slot), Some(object)) =
-        (slot_of(project, patch), identity(project, project.attribute(&patch.owner, &patch.name)))
+}
+
+/// For a target that is gone, the slot that its former readers go through now.
+pub fn successor<'s>(analysis: &Analysis<'_, 's>, env: &Env<'s>, target: &Target<'s>) -> Option<String> {
+    let (comparison, index) = (analysis.comparison()?, &analysis.reads);
+    let (before, name) = (&comparison.before, target.name.as_str());
+    let owner = match &target.owner {
+        Owner::Dotted(path) => before.resolve_dotted(comparison.earlier_module(env.module)?, path).ok()?,
+        Owner::Object(owner) => comparison.earlier(&comparison.after.eval(env, owner)),
+    };
+    let (slot, subject) = (slot_of(before, &owner, name)?, Subject::of(before, &owner, name)?);
+    let [earlier, later] = [before, &comparison.after].map(|side| subject.reads(side, index, edited(comparison, side)));
+    let is_heir = |read: &&Read<'s>| {
+        !matches!(read.route, Route::Kept | Route::Declared)
+            && earlier.iter().any(|old| old.goes_through(&slot) && is_same_reader(comparison, old, read))
+            && !earlier.iter().any(|old| {
+                old.slot == read.slot
+                    && old.object == read.object
+                    && old.slot != slot
+                    && is_same_reader(comparison, old, read)
+            })
+    };
+    later.iter().filter(is_heir).min_by_key(|read| read.object != subject.object).map(|read| read.slot.to_string())
+}
+
+/// What a patch replaces.
+struct Subject {
+    object: Name,
+    /// What the object does no more than call, as a function kept under its old name does.
+    delegate: Option<Name>,
+    names: Vec<Name>,
+}
+
+impl Subject {
+    fn of<'s>(project: &Project<'s>, owner: &Value<'s>, name: &str) -> Option<Self> {
+        let member = match project.attribute(owner, name) {
+            member if member.exists() => member,
+            _ => Member::External(dotted("builtins", name)),
+        };
+        let delegate = match project.value_of(member.clone()) {
+            Value::Function(function) => delegate(project, function),
+            _ => None,
+        };
+        let object = identity(project, member)?;
+        let mut names: Vec<Name> = vec![name.into(), last_name(&object).into()];
+        names.extend(delegate.iter().map(|path| last_name(path).into()));
+        names.sort_unstable();
+        names.dedup();
+        Some(Self { object, delegate, names })
+    }
+
+    /// These include the reads of other things that go by the same name.
+    fn reads<'s>(
+        &self,
+        project: &Project<'s>,
+        index: &Index<'s>,
+        modules: impl Iterator<Item = ModuleId>,
+    ) -> Vec<Read<'s>> {
+        modules.flat_map(|module| self.names.iter().flat_map(move |name| index.reads(project, module, name))).collect()
+    }
+
+    fn reads_anywhere<'s>(&self, project: &Project<'s>, index: &Index<'s>) -> Vec<Read<'s>> {
+        let reads = |name| index.mentioning(project, Name::as_str(name)).into_iter().map(move |module| (module, name));
+        self.names.iter().flat_map(reads).flat_map(|(module, name)| index.reads(project, module, name)).collect()
+    }
+}
+
+fn delegate<'s>(project: &Project<'s>, function: FunctionRef<'s>) -> Option<Name> {
+    let [preamble @ .., Stmt { kind: StmtKind::Return(Some(result)), .. }] =
+        project.module(function.module).body(function.def)
     else {
-        return;
-    };
-    let reads = analysis.reads.reads(project, &object, &patch.name);
-    let (hits, mut leaks): (Vec<_>, Vec<_>) = reads.iter().partition(|read| intercepts(&slot, read));
-    let is_covered = |read: &Read| {
-        all.iter().any(|other| {
-            slot_of(project, other).is_some_and(|slot| intercepts(&slot, read)) && may_overlap(patch, other)
-        })
-    };
-    leaks.retain(|read| {
-        !is_covered(read)
-            && !hits.iter().any(|hit| hit.function.is_some() && hit.function == read.function)
-            && !is_imported_under_patch(project, patch, read)
-    });
-    if leaks.is_empty() {
-        return;
-    }
-    let earlier = analysis.comparison().and_then(|comparison| earlier_reads(analysis, comparison, patch.module, &slot));
-    let used_to_intercept = earlier.as_ref().is_some_and(|reads| reads.iter().any(|read| intercepts(&slot, read)));
-    let turned = earlier
-        .as_ref()
-        .filter(|_| used_to_intercept)
-        .and_then(|earlier| turned_away(project, patch, &slot, (&hits, &leaks), earlier));
-    let Some(leak) = turned.or_else(|| never_intercepted(analysis, patch, &hits, &leaks)) else { return };
-    let reader = leak
-        .function
-        .map_or_else(|| project.info(leak.module).name.clone(), |function| project.function_path(function));
-    let how = if turned.is_some() { "no longer intercepts" } else { "does not intercept" };
-    let (message, help) = match leak.is_captured {
-        true => (
-            format!("the patch of `{slot}` {how}: `{reader}` takes the real one as it is imported"),
-            format!("look it up when it is called, or patch what `{reader}` keeps it in"),
-        ),
-        false => {
-            (format!("the patch of `{slot}` {how}: `{reader}` reads `{}`", leak.slot), format!("patch `{}`", leak.slot))
-        }
-    };
-    let diagnostic = RULE.at(project.locate(patch.module, patch.span), message).symbol(slot.as_str()).help(help);
-    analysis.report(patch.module, with_binding(project, diagnostic, leak), slot.as_str(), turned.is_some());
-}
-
-fn intercepts(slot: &str, read: &Read) -> bool {
-    read.slot == slot && !read.is_captured
-}
-
-fn slot_of(project: &Project, patch: &Patch) -> Option<Name> {
-    Some(dotted(&module_path(project, &patch.owner)?, &patch.name))
-}
-
-/// Whether two patches can be in force at once: they are, unless each belongs to a test of its own.
-fn may_overlap(one: &Patch, other: &Patch) -> bool {
-    let test = |patch: &Patch| {
-        patch.function.filter(|function| function.def.name.starts_with("test")).map(|function| function.def.span)
-    };
-    test(one).zip(test(other)).is_none_or(|(one, other)| one == other)
-}
-
-/// A module that is first imported, or reloaded, while the patch is in force binds the mock.
-fn is_imported_under_patch(project: &Project, patch: &Patch, read: &Read) -> bool {
-    let source = project.module(patch.module);
-    let Some(host) = patch.function.map(|function| function.def.span) else { return false };
-    let text = source.source(host);
-    let imports_reader = |stmt: &crate::python::Stmt| {
-        host.contains(stmt.span)
-            && stmt.span > patch.span
-            && project.imported_by_statement(patch.module, stmt).iter().any(|found| found.module == Some(read.module))
-    };
-    ["reload(", "import_module(", "runpy", "sys.modules"].iter().any(|word| text.contains(word))
-        || source.imports().iter().any(imports_reader)
-}
-
-/// The earlier side's reads of what the patch replaced there.
-fn earlier_reads<'s>(
-    analysis: &mut Analysis<'_, 's>,
-    comparison: &Comparison<'s>,
-    test: ModuleId,
-    slot: &str,
-) -> Option<std::rc::Rc<[Read<'s>]>> {
-    let before = &comparison.before;
-    let (owner, name) = slot.rsplit_once('.')?;
-    let owner = before.resolve_dotted(comparison.earlier_module(test)?, owner).ok()?;
-    Some(analysis.reads.reads(before, &identity(before, before.attribute(&owner, name))?, name))
-}
-
-/// A read that went through the patch before the change, and that the test still makes.
-fn turned_away<'r, 's>(
-    project: &Project<'s>,
-    patch: &Patch<'s>,
-    slot: &str,
-    (hits, leaks): (&[&Read<'s>], &[&'r Read<'s>]),
-    earlier: &[Read<'s>],
-) -> Option<&'r Read<'s>> {
-    let same_reader = |read: &Read, wanted: bool| {
-        earlier.iter().any(|old| old.reader() == read.reader() && intercepts(slot, old) == wanted)
-    };
-    let has_lost_a_reader =
-        earlier.iter().any(|old| intercepts(slot, old) && !hits.iter().any(|hit| hit.reader() == old.reader()));
-    // The read may also have gone to a new helper, or to the module's own level.
-    let mut turned: Vec<_> = leaks
-        .iter()
-        .copied()
-        .filter(|read| same_reader(read, true) || (has_lost_a_reader && !same_reader(read, false)))
-        .collect();
-    turned.sort_by_key(|read| !same_reader(read, true));
-    let reach = Reach::of(project, patch);
-    let depth = |read: &Read<'s>| reach.depth(read.function?);
-    let is_still_in_use = hits.iter().any(|hit| depth(hit).is_some());
-    let reached = turned.iter().find(|read| depth(read).is_some_and(|depth| depth <= NEAR || !is_still_in_use));
-    // Code outside the project may read one of its own bindings, so there the test has to be seen to matter.
-    let is_in_view = |read: &&&Read<'s>| {
-        matches!(patch.owner, Value::Module(_))
-            || project.info(patch.module).short_name() == "conftest"
-            || project.dependencies(patch.module).iter().any(|found| found.module == Some(read.module))
-    };
-    reached.or_else(|| turned.iter().filter(|_| hits.is_empty()).find(is_in_view)).copied()
-}
-
-/// A read near the test that goes around a patch which nothing that the test runs goes through.
-fn never_intercepted<'r, 's>(
-    analysis: &Analysis<'_, 's>,
-    patch: &Patch<'s>,
-    hits: &[&Read<'s>],
-    leaks: &[&'r Read<'s>],
-) -> Option<&'r Read<'s>> {
-    let project = analysis.project;
-    // The test may use the mock itself, or only want to see that it goes unused.
-    let text =
-        project.module(patch.module).source(patch.function.map_or(Span::default(), |function| function.def.span));
-    let is_own_use = occurrences(text, &patch.name)
-        .any(|at| text[..at].ends_with('.') && !text[at + patch.name.len()..].starts_with(['"', '\'', '.']));
-    if is_own_use || (analysis.is_audit() && (!hits.is_empty() || !matches!(patch.owner, Value::Module(_)))) {
         return None;
+    };
+    let is_aside = |stmt: &Stmt| match &stmt.kind {
+        StmtKind::Expr(expr) => expr.as_str().is_some() || expr.without_call().last_name() == Some("warn"),
+        kind => matches!(kind, StmtKind::Import(_) | StmtKind::ImportFrom { .. }),
+    };
+    let (callee, _) = result.as_call().filter(|_| preamble.iter().all(is_aside))?;
+    match project.eval(&project.results(function).0, callee) {
+        Value::Function(callee) => Some(project.function_path(callee)),
+        _ => None,
     }
-    let reach = Reach::of(project, patch);
-    let is_dynamic = matches!(patch.owner, Value::Module(module) if project.mentioning(&patch.name).any(|other| project.sources.role(other) != crate::project::Role::Test && other != module && project.module(other).mentions("getattr(") && project.quotes(other, &patch.name)));
-    let may_hit = is_dynamic || hits.iter().any(|hit| hit.function.is_none_or(|function| reach.may_include(function)));
-    leaks
-        .iter()
-        .copied()
-        .filter(|_| !may_hit)
-        .find(|read| read.function.and_then(|function| reach.depth(function)).is_some_and(|depth| depth <= NEAR))
 }
 
-/// Points at the read, and at the import or assignment that gave it a binding of its own.
-fn with_binding(project: &Project, diagnostic: Diagnostic, read: &Read) -> Diagnostic {
-    let root = project.module(read.module).source(read.span).split('.').next().unwrap_or_default();
-    let diagnostic = match project.global(read.module, root, u32::MAX) {
-        Member::Bound(symbol) if !read.is_captured => diagnostic
+fn edited<'c, 's>(comparison: &'c Comparison<'s>, side: &'c Project<'s>) -> impl Iterator<Item = ModuleId> + 'c {
+    let is_before = std::ptr::eq(side, &comparison.before);
+    let modules = comparison.edits().iter().filter_map(move |edit| if is_before { edit.before } else { edit.after });
+    modules.filter(|&module| side.sources.role(module) != Role::Test)
+}
+
+fn is_same_reader<'s>(comparison: &Comparison<'s>, old: &Read<'s>, new: &Read<'s>) -> bool {
+    match (old.function, new.function) {
+        (Some(old), Some(new)) => old.def.name == new.def.name && comparison.earlier_function(new) == Some(old),
+        (None, None) => comparison.earlier_module(new.module) == Some(old.module),
+        _ => false,
+    }
+}
+
+struct Case<'c, 's> {
+    project: &'c Project<'s>,
+    index: &'c Index<'s>,
+    patch: &'c Patch<'s>,
+    subject: Subject,
+}
+
+/// How a leak stands to a hit that the change took away.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kinship {
+    /// The same function reads the same object.
+    Rerouted,
+    /// The same function reads something else of the same name, or a part of the patched module.
+    Replaced,
+    /// The read is new, and in another function.
+    Moved,
+}
+
+impl<'s> Case<'_, 's> {
+    /// A read that went through the patch before the change, and that a test now makes around it.
+    fn turned_away(&self, comparison: &Comparison<'s>) -> Option<Read<'s>> {
+        let Self { project, index, patch, subject } = self;
+        let before = &comparison.before;
+        let earlier = subject.reads(before, index, edited(comparison, before));
+        if !earlier.iter().any(|old| old.goes_through(&patch.slot)) {
+            return None;
+        }
+        let (hits, others) = self.hits_and_others();
+        let lost: Vec<_> = earlier
+            .iter()
+            .filter(|old| old.goes_through(&patch.slot) && !hits.iter().any(|hit| is_same_reader(comparison, old, hit)))
+            .collect();
+        let kinship = |read: &Read<'s>| {
+            let is_old = |old: &Read<'s>| old.slot == read.slot && is_same_reader(comparison, old, read);
+            let is_new = edited(comparison, project).any(|module| module == read.module) && !earlier.iter().any(is_old);
+            let is_it = read.object == subject.object;
+            let is_delegate = subject.delegate.as_ref() == Some(&read.object)
+                && read.function.is_none_or(|reader| project.function_path(reader) != subject.object);
+            match lost.iter().any(|old| is_same_reader(comparison, old, read)) {
+                _ if !is_new || lost.is_empty() => None,
+                true if is_it => Some(Kinship::Rerouted),
+                true if is_delegate || self.is_stand_in(read) => Some(Kinship::Replaced),
+                false if is_it => Some(Kinship::Moved),
+                _ => None,
+            }
+        };
+        let mut leaks: Vec<_> = others.iter().filter_map(|read| Some((kinship(read)?, read))).collect();
+        leaks.sort_by_key(|&(kinship, _)| kinship);
+        let tests = if leaks.is_empty() { Vec::new() } else { tests_under(project, index, patch) };
+        let mut unseen = None;
+        let mut is_in_use = false;
+        for test in &tests {
+            let reach = Reach::of(project, test, patch);
+            let nearest_hit = hits.iter().filter_map(|hit| reach.depth(hit)).min();
+            is_in_use |= nearest_hit.is_some() || reach.uses_patch;
+            for &(kinship, leak) in leaks.iter().filter(|(_, leak)| !test.covers(project, patch, leak)) {
+                match (reach.depth(leak), nearest_hit) {
+                    (Some(depth), Some(_)) if kinship == Kinship::Rerouted && depth <= NEAR => {
+                        return Some(leak.clone());
+                    }
+                    (Some(depth), None) if depth <= NEAR || self.is_meant(test, &hits, leak) => {
+                        return Some(leak.clone());
+                    }
+                    (None, None) if (reach.is_open || leak.function.is_none()) && self.is_meant(test, &hits, leak) => {
+                        unseen = unseen.or(Some(leak));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        unseen.filter(|_| !is_in_use).cloned()
+    }
+
+    /// A read near a test that goes around a patch which nothing that its tests run goes through.
+    fn never_intercepted(&self, is_audit: bool) -> Option<Read<'s>> {
+        let Self { project, index, patch, subject } = self;
+        let is_closed = matches!(patch.owner, Value::Module(_));
+        // Code outside the project may read its own bindings, and any object may be an instance.
+        if !is_closed && (is_audit || !matches!(patch.owner, Value::External(_))) {
+            return None;
+        }
+        let (hits, mut leaks) = self.hits_and_others();
+        leaks.retain(|read| read.object == subject.object);
+        let looks_it_up = |module| project.module(module).mentions("getattr(") && project.quotes(module, &patch.name);
+        if leaks.is_empty()
+            || (is_audit && !hits.is_empty())
+            || index.mentioning(project, &patch.name).into_iter().any(looks_it_up)
+        {
+            return None;
+        }
+        let mut found = None;
+        for test in tests_under(project, index, patch) {
+            let reach = Reach::of(project, &test, patch);
+            if reach.uses_patch || hits.iter().any(|hit| reach.may_include(hit)) {
+                return None;
+            }
+            let is_near =
+                |leak: &&Read<'s>| reach.depth(leak).is_some_and(|depth| depth <= if is_closed { NEAR } else { 1 });
+            found = found.or_else(|| leaks.iter().filter(is_near).find(|leak| !test.covers(project, patch, leak)));
+        }
+        found.cloned()
+    }
+
+    fn hits_and_others(&self) -> (Vec<Read<'s>>, Vec<Read<'s>>) {
+        let reads = self.subject.reads_anywhere(self.project, self.index);
+        let (hits, mut others): (Vec<_>, Vec<_>) =
+            reads.into_iter().partition(|read| read.goes_through(&self.patch.slot));
+        others.retain(|read| read.function.is_none() || hits.iter().all(|hit| hit.function != read.function));
+        (hits, others)
+    }
+
+    /// Whether something else is read in place of the patched object.
+    fn is_stand_in(&self, read: &Read<'s>) -> bool {
+        let (object, package) = (&self.subject.object, |path: &str| path.split('.').next().map(Name::from));
+        let is_part = read.object.rsplit_once('.').is_some_and(|(parent, _)| parent == object);
+        // One outside function may well call its namesake: `gzip.open` calls `open`.
+        let is_outside = matches!(self.patch.owner, Value::External(_));
+        let is_related = package(object) == package(&read.object)
+            || [object, &read.object].iter().all(|path| package(path).is_some_and(|top| known::is_stdlib_module(&top)));
+        let is_member_of_a_class = matches!(self.patch.owner, Value::Class(_) | Value::Instance(_));
+        let is_namesake = last_name(&read.object) == last_name(object) && !(is_outside && is_related);
+        is_part || (is_namesake && !(is_member_of_a_class && read.route == Route::Member))
+    }
+
+    /// Whether the patch is evidently there for this read, even if the way from the test to it is long or hidden.
+    fn is_meant(&self, test: &Test<'s>, hits: &[Read<'s>], leak: &Read<'s>) -> bool {
+        let (project, patch) = (self.project, self.patch);
+        let is_owner = |module| patch.owner == Value::Module(module);
+        let is_on_the_way = patch.named_modules.contains(&leak.module) && !is_owner(leak.module);
+        let test_name = project.info(test.function.module).short_name();
+        let tested = test_name.strip_prefix("test_").or_else(|| test_name.strip_suffix("_test"));
+        let is_imported =
+            project.dependencies(test.function.module).iter().any(|found| found.module == Some(leak.module));
+        let is_everywhere = project.info(patch.module).short_name() == "conftest";
+        if hits.is_empty() {
+            return matches!(patch.owner, Value::Module(_))
+                || is_on_the_way
+                || is_imported
+                || is_everywhere
+                || tested == Some(project.info(leak.module).short_name());
+        }
+        (is_on_the_way || tested == Some(project.info(leak.module).short_name()))
+            && hits.iter().all(|hit| hit.module != leak.module)
+    }
+
+    /// False if both the test and every module that reads the object are as they were.
+    fn may_be_new(&self, comparison: &Comparison<'s>) -> bool {
+        let Self { project, index, patch, subject } = self;
+        let text = project.module(patch.module).source(patch.host.map_or(patch.span, |host| host.def.span));
+        comparison.earlier_module(patch.module).is_none_or(|old| !comparison.before.module(old).mentions(text))
+            || subject
+                .reads(project, index, edited(comparison, project))
+                .iter()
+                .any(|read| read.object == subject.object)
+    }
+}
+
+fn describe<'s>(project: &Project<'s>, patch: &Patch<'s>, how: &str, leak: &Read<'s>) -> Diagnostic {
+    let reader =
+        leak.function.map_or_else(|| project.info(leak.module).name.clone(), |reader| project.function_path(reader));
+    let (cause, help) = match leak.route {
+        Route::Declared => {
+            (format!("`{reader}` takes the real one as it is defined"), "look it up in the function's body".to_owned())
+        }
+        Route::Kept => (
+            format!("`{}` is made from the real one on import", leak.slot),
+            format!("look it up when it is needed, or replace `{}`", leak.slot),
+        ),
+        _ => (format!("`{reader}` reads `{}`", leak.slot), format!("patch `{}`", leak.slot)),
+    };
+    let message = format!("the patch of `{}` {how}: {cause}", patch.slot);
+    let diagnostic = RULE.at(project.locate(patch.module, patch.span), message).symbol(patch.slot.as_str()).help(help);
+    let root = project.module(leak.module).source(leak.span).split('.').next().unwrap_or_default();
+    let diagnostic = match project.global(leak.module, root, u32::MAX) {
+        Member::Bound(symbol) if !leak.is_captured() => diagnostic
             .evidence(project.locate(symbol.module(), symbol.primary().span), format!("`{root}` is bound here")),
         _ => diagnostic,
     };
-    diagnostic.evidence(project.locate(read.module, read.span), "the real one is used here")
-}
-
-/// For a target that is gone, the binding that its former readers go through now.
-pub fn successor(analysis: &mut Analysis, test: ModuleId, target: &str) -> Option<String> {
-    let (project, comparison) = (analysis.project, analysis.comparison()?);
-    let before = &comparison.before;
-    let (owner, name) = target.rsplit_once('.')?;
-    let owner = before.resolve_dotted(comparison.earlier_module(test)?, owner).ok()?;
-    let (slot, object) =
-        (dotted(&module_path(before, &owner)?, name), identity(before, before.attribute(&owner, name))?);
-    let earlier = analysis.reads.reads(before, &object, name);
-    let moved =
-        comparison.edits().iter().filter_map(|edit| identity(project, project.global(edit.after?, name, u32::MAX)));
-    let reads: Vec<_> =
-        std::iter::once(object).chain(moved).map(|object| analysis.reads.reads(project, &object, name)).collect();
-    let was_intercepted = |read: &&Read| {
-        !read.is_captured && earlier.iter().any(|old| intercepts(&slot, old) && old.reader() == read.reader())
-    };
-    reads.iter().flat_map(|reads| reads.iter()).find(was_intercepted).map(|read| read.slot.to_string())
-}
-
-/// A method patched on a base class, where the subclass that the test uses has just got its own.
-fn check_override<'s>(analysis: &mut Analysis<'_, 's>, patch: &Patch<'s>, base: Typed<'s>) {
-    let (project, Some(comparison)) = (analysis.project, analysis.comparison()) else { return };
-    let source = project.module(patch.module);
-    let edited = comparison
-        .edits()
-        .iter()
-        .filter(|edit| edit.members.contains(patch.name.as_str()))
-        .filter_map(|edit| edit.after);
-    for class in edited
-        .flat_map(|module| project.classes_in(module))
-        .filter(|&class| class != base.class && project.is_subclass(class, base.class))
-    {
-        let Some(def) = project.class(class).own(&patch.name).and_then(|symbol| symbol.primary().function()) else {
-            continue;
-        };
-        let was_inherited =
-            comparison.earlier_class(class).is_some_and(|old| comparison.before.class(old).own(&patch.name).is_none());
-        let calls_base = occurrences(project.module(class.module).source(def.span), &patch.name).count() > 1;
-        let uses = |name: &str| {
-            tests_under(project, patch).iter().any(|test| source.source(test.def.span).contains(&format!("{name}(")))
-        };
-        if was_inherited && !calls_base && uses(&class.def.name) && !uses(&base.class.def.name) {
-            let (slot, successor) =
-                (dotted(&project.class_path(base.class), &patch.name), dotted(&project.class_path(class), &patch.name));
-            let message = format!("the patch of `{slot}` no longer intercepts: `{}` now has its own", class.def.name);
-            let diagnostic = RULE
-                .at(project.locate(patch.module, patch.span), message)
-                .symbol(slot.as_str())
-                .help(format!("patch `{successor}`"));
-            analysis.report(
-                patch.module,
-                diagnostic.evidence(project.locate(class.module, def.name_span), "overridden here"),
-                slot,
-                true,
-            );
-        }
-    }
+    let note = if leak.is_captured() { "the real one is taken here, on import" } else { "the real one is used here" };
+    diagnostic.evidence(project.locate(leak.module, leak.span), note)
 }

@@ -1,20 +1,25 @@
 //! `stale-mock`.
 
+mod gone;
+mod index;
 mod interception;
 mod patches;
 mod reach;
 mod reads;
+mod reshaped;
 mod specs;
+mod suite;
 
 use rustc_hash::FxHashSet;
 
-use self::patches::Patch;
-pub(super) use self::reads::ReadIndex;
+use self::index::Index;
+pub(super) use self::index::Index as ReadIndex;
+use self::patches::{PatchCall, Patcher, Target};
 use super::Analysis;
 use crate::change::Comparison;
-use crate::project::mentions::Words;
-use crate::project::{ModuleId, Place, Project, Role};
-use crate::python::in_word;
+use crate::project::mentions::{Words, contains};
+use crate::project::{ClassRef, FunctionRef, ModuleId, Place, Project, Role, Value};
+use crate::python::{Name, Span, StmtKind, in_word};
 use crate::report::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -65,36 +70,81 @@ or built from constants. Silent on `create=True`, `raising=False` and built-ins.
             payments.charge(cents)",
 };
 
-/// The mocks of one module. They are judged together, since one patch may cover what another misses.
+/// One attribute that a test replaces.
+struct Patch<'s> {
+    module: ModuleId,
+    span: Span,
+    owner: Value<'s>,
+    name: String,
+    slot: Name,
+    named_modules: Vec<ModuleId>,
+    /// The outermost function that it decorates or is in, and the class that it decorates.
+    host: Option<FunctionRef<'s>>,
+    class: Option<ClassRef<'s>>,
+    /// The part of `host` in which it is in force.
+    extent: Span,
+}
+
+impl<'s> Patch<'s> {
+    fn at(project: &Project<'s>, place: &Place<'_, 's>, target: Target<'s>) -> Option<Self> {
+        let (env, module, span) = (place.env, place.env.module, place.span());
+        let outermost = place.enclosing().filter_map(|outer| outer.env.function()).last();
+        let rest = Span { end: u32::MAX, ..span };
+        let (host, class, extent) = match &place.stmt.kind {
+            StmtKind::Function(def) => {
+                (outermost.or(Some(FunctionRef { module, def, owner: env.class() })), None, def.span)
+            }
+            StmtKind::Class(def) => (outermost, Some(ClassRef { module, def }), def.span),
+            StmtKind::With { .. } => (outermost, None, place.stmt.span),
+            _ => (outermost, None, rest),
+        };
+        let (owner, slot) = (target.owner(project, env), target.slot(project, env)?);
+        let named_modules = target.named_modules(project, env);
+        Some(Self { module, span, owner, name: target.name, slot, named_modules, host, class, extent })
+    }
+}
+
+/// The mocks of one module.
 pub(super) struct Survey<'s> {
     patches: Vec<Patch<'s>>,
-    has_specs: bool,
+    may_have_specs: bool,
 }
 
 impl<'s> Survey<'s> {
     pub fn of(project: &Project<'s>, module: ModuleId) -> Option<Self> {
-        let source = project.module(module);
-        let has_specs = source.mentions("Mock(")
-            || source.mentions("autospec")
-            || (source.mentions("spec") && source.mentions("mock"));
-        let has_fixtures = project.sources.role(module) == Role::Test && source.mentions("return_value");
-        (has_specs || has_fixtures || source.mentions("patch") || source.mentions("mocker"))
-            .then(|| Self { patches: Vec::new(), has_specs: has_specs || has_fixtures })
+        let mentions = |words: &[&str]| words.iter().any(|word| project.module(module).mentions(word));
+        // A fixture may bring a mock from another file.
+        let may_have_specs =
+            mentions(&["Mock(", "spec=", "spec_set=", "autospec", "return_value", "side_effect", ".assert_"]);
+        (may_have_specs || mentions(&["patch", "Patch", "mocker"]))
+            .then(|| Self { patches: Vec::new(), may_have_specs })
     }
 
     pub fn visit(&mut self, analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
-        patches::collect(analysis, place, &mut self.patches);
-        if self.has_specs {
+        let project = analysis.project;
+        if let Some(call) = place.expr.and_then(|expr| PatchCall::of(project, place.env, expr)) {
+            for target in call.targets(project, place.env) {
+                analysis.counts.mocks += 1;
+                if gone::check(analysis, place, &call, &target) && call.patcher != Patcher::Dict {
+                    self.patches.extend(Patch::at(project, place, target));
+                }
+            }
+        }
+        if self.may_have_specs {
             specs::check(analysis, place);
         }
     }
 
     pub fn finish(self, analysis: &mut Analysis<'_, 's>) {
-        self.patches.iter().for_each(|patch| interception::check(analysis, patch, &self.patches));
+        for patch in &self.patches {
+            interception::check(analysis, patch);
+            reshaped::check(analysis, patch);
+        }
     }
 }
 
-/// Every word on the lines that the change added to the product or took from it.
+/// Every word on the lines that the change added to the product or took from it, and the tests' shared constants that
+/// end with one.
 pub(super) fn names_in_play(comparison: &Comparison) -> Words {
     let mut words = Words::default();
     for edit in comparison.edits().iter().filter(|edit| comparison.role(edit) != Role::Test) {
@@ -105,17 +155,37 @@ pub(super) fn names_in_play(comparison: &Comparison) -> Words {
         }
         words.extend(&edit.names);
     }
+    let project = &comparison.after;
+    let is_shared = |&module: &ModuleId| {
+        !project.info(module).short_name().starts_with("test_") && project.sources.role(module) == Role::Test
+    };
+    for line in
+        project.sources.layout.files().filter(is_shared).flat_map(|module| project.module(module).text().lines())
+    {
+        if let Some((name, value)) = line.split_once(" = ").filter(|_| line.ends_with(['"', '\'']))
+            && words.any(value, |at, word| ends_target(value, at, word))
+        {
+            words.insert(name.trim());
+        }
+    }
     words
 }
 
 /// Whether a test's text has one of the words where a patch's target would.
 pub(super) fn may_patch(text: &str, words: &Words) -> bool {
-    let has = |word| crate::project::mentions::contains(text, word);
-    let by_keyword = has("patch.multiple");
-    (has("patch") || has("mocker"))
+    let by_keyword = contains(text, "patch.multiple");
+    ["patch", "Patch", "mocker"].iter().any(|word| contains(text, word))
         && words.any(text, |at, word| {
-            let after = &text[at + word.len()..];
-            (after.starts_with(['"', '\'']) && text[..at].ends_with(['"', '\'', '.']))
-                || (by_keyword && after.starts_with('='))
+            let is_first_argument = ["patch(", "object(", "setattr("].iter().any(|call| text[..at].ends_with(call));
+            ends_target(text, at, word) || is_first_argument || (by_keyword && text[at + word.len()..].starts_with('='))
         })
+}
+
+/// Whether the word is one of the last two in a dotted string.
+fn ends_target(text: &str, at: usize, word: &str) -> bool {
+    let after = &text[at + word.len()..];
+    let rest = after
+        .strip_prefix('.')
+        .map_or(after, |rest| rest.trim_start_matches(|c: char| c == '_' || c.is_alphanumeric()));
+    rest.starts_with(['"', '\'']) && text[..at].ends_with(['"', '\'', '.'])
 }

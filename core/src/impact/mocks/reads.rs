@@ -1,164 +1,186 @@
 //! Where the product reads an object, and through which binding.
-
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
+//!
+//! A *slot* is the dotted path of one binding, such as `shop.checkout.charge`. It is what a patch replaces.
 
 use crate::project::mentions::Words;
-use crate::project::{BindingKind, Condition, FunctionRef, Member, ModuleId, Place, Project, Role, Value};
-use crate::python::{ExprKind, Name, Span, StmtKind, dotted};
-use crate::report::Side;
+use crate::project::{BindingKind, Condition, Env, FunctionRef, Member, ModuleId, Place, Project, Value};
+use crate::python::{Expr, ExprKind, Name, Span, StmtKind, dotted};
 
 #[derive(Debug, Clone)]
 pub struct Read<'s> {
     pub module: ModuleId,
     pub span: Span,
-    /// The function whose body or default values do the reading.
+    /// The function that uses the value.
     pub function: Option<FunctionRef<'s>>,
-    /// The dotted path of the binding that is read. It is what a patch must name.
+    /// The dotted path of the object, wherever it was imported from.
+    pub object: Name,
     pub slot: Name,
-    /// The value is taken as the module is imported, before any patch is in force.
-    pub is_captured: bool,
+    /// The slot of `gateway` in `gateway.charge`. To patch that also keeps the real one from running.
+    pub owner_slot: Option<Name>,
+    pub route: Route,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Route {
+    /// Looked up in a module on each use.
+    Global,
+    /// Looked up on a class or an instance on each use.
+    Member,
+    /// Copied on import to the variable that `slot` names.
+    Copied,
+    /// Used on import to make the value of the variable that `slot` names.
+    Kept,
+    /// Used on import for a default or a decorator of the function.
+    Declared,
 }
 
 impl Read<'_> {
-    /// Equal for the same function on both sides of a change, whichever module it is in.
-    pub fn reader(&self) -> Option<(Option<&str>, &str)> {
-        self.function.map(|function| (function.owner.map(|class| class.def.name.as_str()), function.def.name.as_str()))
+    pub fn goes_through(&self, slot: &str) -> bool {
+        self.slot == slot || (!self.is_captured() && self.object == slot && slot.starts_with("builtins."))
+    }
+
+    pub fn is_captured(&self) -> bool {
+        !matches!(self.route, Route::Global | Route::Member)
     }
 }
 
-/// The reads of each object, found once for all the patches of it.
-#[derive(Default)]
-pub struct ReadIndex<'s>(FxHashMap<(Side, Name, Name), Rc<[Read<'s>]>>);
-
-impl<'s> ReadIndex<'s> {
-    /// `name` is one that the object goes by.
-    pub fn reads(&mut self, project: &Project<'s>, object: &Name, name: &str) -> Rc<[Read<'s>]> {
-        let key = (project.sources.side, object.clone(), name.into());
-        Rc::clone(self.0.entry(key).or_insert_with(|| find_reads(project, object, name).into()))
-    }
+pub fn last_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or_default()
 }
 
-/// The dotted path of the object that a name stands for, wherever it was imported from.
+/// The dotted path of the object that a name stands for.
 pub fn identity<'s>(project: &Project<'s>, member: Member<'s>) -> Option<Name> {
     match project.value_of(member.clone()) {
-        Value::Function(function) | Value::Method { function, .. } => Some(project.function_path(function)),
+        Value::Function(function) => Some(project.function_path(function)),
         Value::Class(typed) => Some(project.class_path(typed.class)),
         Value::Module(module) => Some(project.info(module).name.clone()),
         Value::External(path) => Some(path),
         _ => {
-            let symbol = project.definition(member).symbol().filter(|symbol| symbol.env.is_module())?;
-            let copied = symbol.primary().value().filter(|value| value.root_name().is_some());
-            let origin = copied.and_then(|value| project.definition(project.lookup(&symbol.env, value)).symbol());
-            Some(project.symbol_path(&origin.unwrap_or(symbol)))
+            let is_shared = |env: &Env| env.is_module() || env.class().is_some();
+            let symbol = project.definition(member).symbol().filter(|symbol| is_shared(&symbol.env))?;
+            Some(project.symbol_path(&symbol))
         }
     }
 }
 
-/// The dotted path of a module, the project's or not.
-pub fn module_path(project: &Project, owner: &Value) -> Option<Name> {
+/// A member's slot is on the class that defines it, whichever subclass or instance it is reached through.
+pub fn slot_of<'s>(project: &Project<'s>, owner: &Value<'s>, name: &str) -> Option<Name> {
     match owner {
-        Value::Module(module) => Some(project.info(*module).name.clone()),
-        Value::External(path) => Some(path.clone()),
-        _ => None,
+        Value::Module(module) => Some(dotted(&project.info(*module).name, name)),
+        Value::External(path) => Some(dotted(path, name)),
+        _ => Some(project.symbol_path(&project.attribute(owner, name).symbol()?)),
     }
 }
 
-fn find_reads<'s>(project: &Project<'s>, object: &str, name: &str) -> Vec<Read<'s>> {
-    let mut names = Words::default();
-    names.extend([name, object.rsplit('.').next().unwrap_or_default()]);
-    let mut reads = Vec::new();
-    let modules = project.sources.layout.files().filter(|&module| {
-        let source = project.module(module);
-        names.iter().any(|name| source.may_mention(name))
-            && project.sources.role(module) != Role::Test
-            && names.appear_in(source.text())
-    });
-    for module in modules {
-        let (scope, mut words) = (project.scope(module), names.clone());
-        let is_it = |member| identity(project, member).is_some_and(|found| found == object);
-        // What is imported from a patched module escapes the patch just as the module would.
-        let is_part = |member| {
-            identity(project, member)
-                .is_some_and(|found| found.rsplit_once('.').is_some_and(|(parent, _)| parent == object))
-        };
-        let mut parts = Words::default();
-        for local in scope.names() {
-            for binding in scope.history(local) {
-                match binding.kind {
-                    BindingKind::From(import)
-                        if names.contains(import.module.rsplit('.').next().unwrap_or_default())
-                            && is_part(project.global(module, local, u32::MAX)) =>
-                    {
-                        parts.insert(local);
-                    }
-                    _ if binding.is_import() && !names.appear_in(project.module(module).source(binding.span)) => {}
-                    _ if binding.is_import()
-                        || binding
-                            .value()
-                            .and_then(|value| value.last_name())
-                            .is_some_and(|last| names.contains(last)) =>
-                    {
-                        words.extend([local])
-                    }
-                    _ => {}
-                }
-            }
-        }
-        words.extend(parts.iter());
-        project.walk(module, Some(&words), &mut |place| {
-            let Some(expr) = place.expr.filter(|expr| expr.last_name().is_some_and(|last| words.contains(last))) else {
-                return;
-            };
-            let is_read = place.condition != Condition::TypeChecking && !place.is_target() && !place.is_in_annotation();
-            if is_read
-                && (expr.as_name().is_some_and(|local| parts.contains(local)) || is_it(project.lookup(place.env, expr)))
-            {
-                reads.extend(read_at(project, place));
-            }
-        });
+/// The slot that a name or an attribute is read from.
+pub fn slot_at<'s>(project: &Project<'s>, env: &Env<'s>, expr: &'s Expr) -> Option<Name> {
+    if let ExprKind::Attribute { value, name } = &expr.kind {
+        return slot_of(project, &project.eval(env, value), name);
     }
+    let name = expr.as_name()?;
+    match project.lookup(env, expr) {
+        Member::Bound(symbol) if !symbol.env.is_module() => {
+            // An import inside a function reads its source's binding anew on each call.
+            let BindingKind::From(import) = symbol.primary().kind else { return None };
+            let source = project.value_of(project.import_module(env.module, import.level, import.module));
+            slot_of(project, &source, &import.alias.name)
+        }
+        _ => Some(dotted(&project.info(env.module).name, name)),
+    }
+}
+
+/// A module's reads of whatever is called `name`, and of what it imports from a module of that name.
+pub fn find<'s>(project: &Project<'s>, module: ModuleId, name: &str) -> Vec<Read<'s>> {
+    let words = spellings(project, module, name);
+    let mut reads = Vec::new();
+    for_each_use(project, module, &words, &mut |place, expr| {
+        let Some(read) = read_at(project, place, expr) else { return };
+        if place.runs_on_import() { reads.extend(captured(project, place, &read)) } else { reads.push(read) }
+    });
     reads
 }
 
-fn read_at<'s>(project: &Project<'s>, place: &Place<'_, 's>) -> Option<Read<'s>> {
-    let (module, expr) = (place.env.module, place.expr?);
-    let slot = match &expr.kind {
-        ExprKind::Attribute { value, name } => dotted(&module_path(project, &project.eval(place.env, value))?, name),
-        _ => match project.lookup(place.env, expr) {
-            Member::Bound(symbol) if !symbol.env.is_module() => {
-                // An import inside a function reads the binding anew on each call.
-                let BindingKind::From(import) = symbol.primary().kind else { return None };
-                dotted(
-                    &module_path(
-                        project,
-                        &project.value_of(project.import_module(module, import.level, import.module)),
-                    )?,
-                    &import.alias.name,
-                )
-            }
-            _ => dotted(&project.info(module).name, expr.as_name()?),
-        },
-    };
-    let is_captured = place.runs_on_import();
-    let function = match &place.stmt.kind {
-        // The reads of an alias are counted, and not the statement that makes it.
-        StmtKind::Assign { .. } if is_captured && place.env.is_module() && place.parent_expr().is_none() => {
-            return None;
-        }
-        StmtKind::Function(def)
-            if is_captured
-                && def
-                    .params
-                    .iter()
-                    .filter_map(|param| param.default.as_ref())
-                    .any(|default| default.span.contains(expr.span)) =>
+fn spellings(project: &Project, module: ModuleId, name: &str) -> Words {
+    let mut words = Words::default();
+    words.insert(name);
+    for stmt in project.module(module).imports() {
+        let (source, aliases) = match &stmt.kind {
+            StmtKind::Import(aliases) => ("", aliases),
+            StmtKind::ImportFrom { module, names, .. } => (module.as_str(), names),
+            _ => continue,
+        };
+        let related = aliases.iter().filter(|alias| last_name(source) == name || last_name(&alias.name) == name);
+        words.extend(related.map(|alias| alias.bound_name()).filter(|&bound| bound != "*"));
+    }
+    words
+}
+
+fn for_each_use<'s>(
+    project: &Project<'s>,
+    module: ModuleId,
+    words: &Words,
+    visit: &mut dyn FnMut(&Place<'_, 's>, &'s Expr),
+) {
+    project.walk(module, Some(words), &mut |place| {
+        if let Some(expr) = place.expr.filter(|expr| expr.last_name().is_some_and(|last| words.contains(last)))
+            && place.condition <= Condition::Sometimes
+            && !place.is_target()
+            && !place.is_in_annotation()
         {
-            Some(FunctionRef { module, def, owner: place.env.class() })
+            visit(place, expr);
         }
-        StmtKind::Function(_) | StmtKind::Class(_) if is_captured => return None,
-        _ => place.enclosing().filter_map(|outer| outer.env.function()).last(),
+    });
+}
+
+fn outermost_function<'s>(place: &Place<'_, 's>) -> Option<FunctionRef<'s>> {
+    place.enclosing().filter_map(|outer| outer.env.function()).last()
+}
+
+fn read_at<'s>(project: &Project<'s>, place: &Place<'_, 's>, expr: &'s Expr) -> Option<Read<'s>> {
+    let (env, owner) = (place.env, expr.as_attribute().map(|(owner, _)| owner));
+    let is_member = |owner| !matches!(project.eval(env, owner), Value::Module(_) | Value::External(_));
+    Some(Read {
+        module: env.module,
+        span: expr.span,
+        function: outermost_function(place),
+        slot: slot_at(project, env, expr)?,
+        object: identity(project, project.lookup(env, expr))?,
+        owner_slot: owner.and_then(|owner| slot_at(project, env, owner)),
+        route: if owner.is_some_and(is_member) { Route::Member } else { Route::Global },
+    })
+}
+
+/// A read on import comes before any patch. It counts for each function that uses what it leaves behind.
+fn captured<'s>(project: &Project<'s>, place: &Place<'_, 's>, read: &Read<'s>) -> Vec<Read<'s>> {
+    let (module, base) = (read.module, Read { owner_slot: None, ..read.clone() });
+    let (holder, value) = match &place.stmt.kind {
+        StmtKind::Function(def) => {
+            let function = FunctionRef { module, def, owner: place.env.class() };
+            let param =
+                def.params.iter().find(|param| param.default.as_ref().is_some_and(|d| d.span.contains(read.span)));
+            let slot = dotted(&project.function_path(function), param.map_or("", |param| param.name.as_str()));
+            return vec![Read { function: Some(function), slot, route: Route::Declared, ..base }];
+        }
+        StmtKind::Assign { targets, value: Some(value), .. } => (targets.first().and_then(Expr::as_name), value),
+        _ => return Vec::new(),
     };
-    Some(Read { module, span: expr.span, function, slot, is_captured })
+    let Some(holder) = holder else { return Vec::new() };
+    let slot = dotted(&project.path_of(module, place.stmt.span), holder);
+    let value = match value.as_call() {
+        Some((wrapper, [only])) if wrapper.as_name() == Some("staticmethod") => &only.value,
+        _ => value,
+    };
+    let route = if value.span == read.span { Route::Copied } else { Route::Kept };
+    let (mut users, mut words) = (Vec::new(), Words::default());
+    words.insert(holder);
+    for_each_use(project, module, &words, &mut |place, expr| {
+        if slot_at(project, place.env, expr).is_some_and(|found| found == slot) {
+            users.extend(outermost_function(place).map(Some));
+        }
+    });
+    users.dedup();
+    if users.is_empty() && route == Route::Kept {
+        users.push(None);
+    }
+    users.into_iter().map(|function| Read { function, slot: slot.clone(), route, ..base.clone() }).collect()
 }

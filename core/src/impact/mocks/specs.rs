@@ -1,10 +1,12 @@
 //! Mocks that stand for a class or function, and use what it no longer has.
 
 use super::RULE;
-use super::patches::{self, Patcher, Target, mock_function};
+use super::patches::{PatchCall, mock_function};
+use super::suite::is_test;
+use crate::impact::absence::Absence;
 use crate::impact::guards::{self, Guard};
 use crate::impact::{Analysis, broken_call};
-use crate::project::{Arguments, BindingKind, Env, FunctionRef, Place, Project, Value};
+use crate::project::{Arguments, BindingKind, Env, FunctionRef, Place, Project, Typed, Value};
 use crate::python::{Arg, ArgKind, Expr, ExprKind, Param, Span, argument, keyword, positional};
 
 const CALL_ASSERTIONS: [&str; 6] = [
@@ -15,6 +17,18 @@ const CALL_ASSERTIONS: [&str; 6] = [
     "assert_awaited_once_with",
     "assert_any_await",
 ];
+#[rustfmt::skip]
+const MOCK_MEMBERS: [&str; 17] = [
+    "return_value", "side_effect", "called", "call_count", "call_args", "call_args_list", "await_count", "await_args",
+    "await_args_list", "method_calls", "mock_calls", "mock_add_spec", "reset_mock", "configure_mock", "attach_mock",
+    "mock", "awaited",
+];
+/// The keywords of `Mock`, `create_autospec` and `patch` that set no member.
+#[rustfmt::skip]
+const OPTIONS: [&str; 12] = [
+    "spec", "spec_set", "name", "wraps", "instance", "unsafe", "autospec", "create", "new", "new_callable", "target",
+    "attribute",
+];
 /// How many variables and fixtures a mock is followed through.
 const MAX_STEPS: u32 = 8;
 
@@ -24,6 +38,8 @@ struct Spec<'s> {
     value: Value<'s>,
     /// Its members and results have specs too, and its calls are checked.
     is_auto: bool,
+    /// `patch` gives a class's spec to the instances too.
+    is_patch: bool,
 }
 
 pub fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
@@ -40,7 +56,7 @@ pub fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
             let configured = if method == "configure_mock" {
                 finder.spec(place.env, mock, 0)
             } else {
-                finder.made_by(place.env, callee, args)
+                finder.made_by(place.env, expr)
             };
             if let Some(spec) = configured {
                 settings(args).for_each(|(name, span)| check_member(analysis, place, &spec, name, span));
@@ -59,9 +75,7 @@ pub fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
 /// The members that `Mock(fetch=..., **{"save.return_value": ...})` sets.
 fn settings(args: &[Arg]) -> impl Iterator<Item = (&str, Span)> {
     args.iter().flat_map(|arg| match (&arg.kind, &arg.value.kind) {
-        (ArgKind::Keyword(name), _)
-            if !matches!(name.as_str(), "spec" | "spec_set" | "name" | "wraps" | "instance" | "unsafe") =>
-        {
+        (ArgKind::Keyword(name), _) if !OPTIONS.contains(&name.as_str()) => {
             vec![(name.as_str(), arg.span)]
         }
         (ArgKind::Mapping, ExprKind::Dict(items)) => items
@@ -73,17 +87,13 @@ fn settings(args: &[Arg]) -> impl Iterator<Item = (&str, Span)> {
 }
 
 fn is_of_the_mock_itself(name: &str) -> bool {
-    ["assert_", "call", "await_", "mock_", "_mock_", "__"].iter().any(|prefix| name.starts_with(prefix))
-        || matches!(
-            name,
-            "return_value" | "side_effect" | "method_calls" | "reset_mock" | "configure_mock" | "attach_mock" | "mock"
-        )
+    MOCK_MEMBERS.contains(&name) || ["assert_", "_mock_", "__"].iter().any(|prefix| name.starts_with(prefix))
 }
 
 fn check_member<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, spec: &Spec<'s>, name: &str, span: Span) {
     let (project, module) = (analysis.project, place.env.module);
     let owner = match spec.value {
-        Value::Class(typed) | Value::Instance(typed) => Value::Instance(crate::project::Typed::exact(typed.class)),
+        Value::Class(typed) | Value::Instance(typed) => Value::Instance(Typed::exact(typed.class)),
         Value::Module(module) => Value::Module(module),
         _ => return,
     };
@@ -96,10 +106,8 @@ fn check_member<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, spec
     }
     // A test may add what it likes to a mock, so setting a member counts only if the class has lost it.
     let is_read = place.expr.is_some_and(|expr| expr.as_attribute().is_some()) && !place.is_target();
-    let removal = analysis
-        .comparison()
-        .and_then(|comparison| comparison.removal(&owner, name, &found))
-        .map(crate::impact::absence::Absence::Removed);
+    let removal =
+        analysis.comparison().and_then(|comparison| comparison.removal(&owner, name, &found)).map(Absence::Removed);
     let Some(absence) = removal.or_else(|| analysis.absence(module, &owner, name, &found).filter(|_| is_read)) else {
         return;
     };
@@ -145,14 +153,15 @@ impl<'s> Finder<'_, 's> {
         match &expr.kind {
             _ if steps > MAX_STEPS => None,
             ExprKind::Name(_) => self.variable(env, expr, steps),
-            ExprKind::Attribute { value, name } => match self.spec(env, value, steps).filter(|spec| spec.is_auto) {
-                Some(spec) if name == "return_value" => result_of(spec),
+            ExprKind::Attribute { value, name } => match self.spec(env, value, steps) {
+                Some(spec) if name == "return_value" => result_of(spec).filter(|spec| spec.is_auto || spec.is_patch),
+                Some(spec) if !spec.is_auto => None,
                 Some(spec) => {
                     // A class's autospec leaves `self` out of its methods.
-                    let owner = result_of(spec.clone()).unwrap_or(spec).value;
+                    let owner = result_of(spec.clone()).map_or_else(|| spec.value.clone(), |instance| instance.value);
                     Some(self.project.attribute_value(&owner, name))
                         .filter(|member| matches!(member, Value::Method { .. } | Value::Function(_)))
-                        .map(|value| Spec { value, is_auto: true })
+                        .map(|value| Spec { value, ..spec })
                 }
                 None => value
                     .as_name()
@@ -162,7 +171,9 @@ impl<'s> Finder<'_, 's> {
             ExprKind::Call { callee, args } => match callee.as_attribute() {
                 Some((patcher, "start")) => self.spec(env, patcher, steps + 1),
                 Some((_, "enterContext" | "enter_context")) => self.spec(env, positional(args).next()?, steps + 1),
-                _ => self.made_by(env, callee, args),
+                _ => self
+                    .made_by(env, expr)
+                    .or_else(|| result_of(self.spec(env, callee, steps + 1).filter(|spec| spec.is_auto)?)),
             },
             _ => None,
         }
@@ -191,21 +202,20 @@ impl<'s> Finder<'_, 's> {
             return self.spec(&env, only, steps + 1);
         }
         let env = project.env_at(function.module, function.def.span);
-        let passing = function.def.decorators.iter().rev().filter_map(Expr::as_call).filter(|(callee, args)| {
-            match patches::patcher(project, &env, callee) {
-                Some(Patcher::Patch) => argument(args, 1, "new").is_none(),
-                Some(Patcher::Object) => argument(args, 2, "new").is_none(),
-                _ => false,
-            }
-        });
-        let params = function.def.params.iter().skip(usize::from(function.owner.is_some()));
-        let ((callee, args), _) = passing.zip(params).find(|(_, given)| given.name == param.name)?;
-        self.made_by(&env, callee, args)
+        // A class's decorators pass their mocks after the method's own.
+        let of_class = function.owner.filter(|_| is_test(function)).map_or(&[][..], |class| &class.def.decorators);
+        let decorators = function.def.decorators.iter().rev().chain(of_class.iter().rev());
+        let passing =
+            decorators.filter(|call| PatchCall::of(project, &env, call).is_some_and(|call| call.passes_mock()));
+        let is_receiver = |param: &&Param| matches!(param.name.as_str(), "self" | "cls");
+        let params = function.def.params.iter().skip_while(is_receiver);
+        let (call, _) = passing.zip(params).find(|(_, given)| given.name == param.name)?;
+        self.made_by(&env, call)
     }
 
     /// The spec of the mock that a call makes.
-    fn made_by(&self, env: &Env<'s>, callee: &'s Expr, args: &'s [Arg]) -> Option<Spec<'s>> {
-        let project = self.project;
+    fn made_by(&self, env: &Env<'s>, call: &'s Expr) -> Option<Spec<'s>> {
+        let (project, (callee, args)) = (self.project, call.as_call()?);
         let name = callee
             .last_name()
             .filter(|name| name.ends_with("Mock") || matches!(*name, "create_autospec" | "patch" | "object"))?;
@@ -220,15 +230,13 @@ impl<'s> Finder<'_, 's> {
             _ => (argument(args, 0, "spec").or_else(|| option("spec_set"))?, false),
         };
         let value = match given.as_bool() {
-            Some(_) => match patches::targets(project, env, patches::patcher(project, env, callee)?, args).pop()? {
-                Target::Dotted { owner, name } => {
-                    project.attribute_value(&project.resolve_dotted(env.module, &owner).ok()?, &name)
-                }
-                Target::Attribute { owner, name } => project.attribute_value(&project.eval(env, owner), &name),
-            },
+            Some(_) => {
+                let target = PatchCall::of(project, env, call)?.targets(project, env).pop()?;
+                project.attribute_value(&target.owner(project, env), &target.name)
+            }
             None => project.eval(env, given),
         };
-        let spec = Spec { value, is_auto };
+        let spec = Spec { value, is_auto, is_patch: matches!(name, "patch" | "object") };
         if option("instance").is_some() { result_of(spec) } else { Some(spec) }
     }
 }
