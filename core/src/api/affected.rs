@@ -4,13 +4,21 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::surface::KEEP_MARKS;
 use crate::change::Comparison;
 use crate::project::mentions::Words;
 use crate::project::{BindingKind, Form, ModuleId, Project, Role};
 use crate::python::{Name, visit};
 
-/// By name, since a module may be on one side only.
-pub fn affected_modules(comparison: &Comparison) -> BTreeSet<Name> {
+#[derive(Default)]
+pub struct Affected {
+    /// By name, since a module may be on one side only.
+    pub modules: BTreeSet<Name>,
+    /// The names in them that may stand for something else now. `None` if any may.
+    pub names: Option<Words>,
+}
+
+pub fn affected(comparison: &Comparison) -> Affected {
     let edits = comparison.edits();
     let mut affected: BTreeSet<Name> = BTreeSet::new();
     let mut names = Words::default();
@@ -21,8 +29,16 @@ pub fn affected_modules(comparison: &Comparison) -> BTreeSet<Name> {
         names.extend(&edit.names);
         for (project, module) in comparison.sides(edit) {
             let is_inherited =
-                |name: &&Name| edit.reshaped.contains(*name) || !is_plainly_public(project, module, name);
+                |name: &&Name| edit.constructed.contains(*name) || !is_plainly_public(project, module, name);
             bases.extend(edit.names.iter().filter(is_inherited));
+            if edit.changes_stars {
+                let starred = starred_names(project, module);
+                names.extend(&starred);
+                bases.extend(&starred);
+            }
+            if edit.after.is_none() {
+                names.insert(project.info(module).short_name());
+            }
         }
     }
     let project = &comparison.after;
@@ -42,7 +58,23 @@ pub fn affected_modules(comparison: &Comparison) -> BTreeSet<Name> {
             }
         }
     }
-    affected
+    let is_narrow = edits.iter().all(|edit| !edit.changes_stars && edit.after.is_some());
+    Affected { modules: affected, names: is_narrow.then_some(names) }
+}
+
+/// Every name that a module's star imports may bring in.
+fn starred_names<'s>(project: &Project<'s>, module: ModuleId) -> Vec<&'s str> {
+    let mut modules = vec![module];
+    let mut next = 0;
+    while let Some(&importer) = modules.get(next) {
+        for source in project.scope(importer).stars.iter().filter_map(|star| project.star_source(importer, star)) {
+            if !modules.contains(&source) {
+                modules.push(source);
+            }
+        }
+        next += 1;
+    }
+    modules[1..].iter().flat_map(|&source| project.scope(source).names()).collect()
 }
 
 fn is_plainly_public(project: &Project, module: ModuleId, name: &str) -> bool {
@@ -52,7 +84,7 @@ fn is_plainly_public(project: &Project, module: ModuleId, name: &str) -> bool {
 
 /// Judges by the text around each mention, so that modules that only call a name are never parsed.
 fn may_expose(project: &Project, module: ModuleId, names: &Words, bases: &Words) -> bool {
-    let text = project.module(module).text();
+    let (source, text) = (project.module(module), project.module(module).text());
     let mut has_marks = None;
     names.any(text, |at, word| {
         let (before, after) = (&text[..at], &text[at + word.len()..]);
@@ -61,13 +93,13 @@ fn may_expose(project: &Project, module: ModuleId, names: &Words, bases: &Words)
             || bases.contains(word)
             || after.trim_start_matches(' ').starts_with("as ")
             || (line.contains('=') && !after.starts_with(['(', '.']))
-            || (before.ends_with(['"', '\'', ' ']) && !after.starts_with(['(', '.']) && text.contains("__all__"))
-            || *has_marks.get_or_insert_with(|| text.contains("noqa") || text.contains("unused-import"))
+            || (before.ends_with(['"', '\'', ' ']) && !after.starts_with(['(', '.']) && source.mentions("__all__"))
+            || *has_marks.get_or_insert_with(|| KEEP_MARKS.iter().any(|mark| source.mentions(mark)))
     })
 }
 
 fn stars_from(project: &Project, module: ModuleId, affected: &BTreeSet<Name>) -> bool {
-    project.module(module).text().contains("import *")
+    project.module(module).has_star_import()
         && project.scope(module).stars.iter().any(|star| {
             let BindingKind::From(import) = star.kind else { return false };
             let source = project.star_source(module, star).map(|source| project.info(source).name.clone());
@@ -84,6 +116,7 @@ fn add_derived_names(project: &Project, module: ModuleId, names: &mut Words, bas
             let mut origins = Vec::new();
             match binding.kind {
                 BindingKind::From(import) => origins.push(import.alias.name.as_str()),
+                BindingKind::Import(alias) => origins.extend(alias.name.rsplit('.').next()),
                 BindingKind::Variable { value: Some(value), .. } => {
                     origins.extend(value.without_subscript().last_name())
                 }

@@ -8,7 +8,9 @@ use super::object::is_upper_case;
 use super::{
     Api, Entry, EntryKind, Exposed, ModuleSummary, Object, Parameter, public_members, public_modules, public_names,
 };
-use crate::project::{Binding, ClassRef, FunctionRef, ModuleId, Project, Receiver, Role, Signature, Symbol, known};
+use crate::project::{
+    Binding, BindingKind, ClassRef, FunctionRef, ModuleId, Project, Receiver, Role, Signature, Symbol, known,
+};
 use crate::python::{
     Name, ParameterText, Span, StmtKind, docstring, parameter_list, positional, unparse, unparse_args,
     unparse_type_params,
@@ -138,7 +140,7 @@ impl<'s> Lister<'_, 's> {
         self.entries.push(entry);
         if let Object::Class(class) = object
             // A class that a member merely imports or inherits may contain its own container.
-            && owner.is_none_or(|owner| owner.module == class.module && owner.def.span.contains(class.def.span) && owner != class)
+            && owner.is_none_or(|owner| class.is_nested_in(owner))
         {
             self.add_members(&symbol, class);
         }
@@ -210,7 +212,7 @@ impl<'s> Lister<'_, 's> {
         let annotation = symbol.bindings.iter().find_map(Binding::annotation);
         let is_enum_member = symbol.env.class().is_some_and(|class| self.project.class(class).is_enum())
             && symbol.primary().method.is_none()
-            && !matches!(symbol.primary().kind, crate::project::BindingKind::Declaration(_));
+            && !matches!(symbol.primary().kind, BindingKind::Declaration(_));
         if is_enum_member
             || annotation.is_some_and(|annotation| annotation.without_subscript().last_name() == Some("Final"))
         {

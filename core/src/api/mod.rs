@@ -6,8 +6,8 @@ mod extract;
 mod object;
 mod surface;
 
-pub use affected::affected_modules;
+pub use affected::{Affected, affected};
 pub use entry::{Api, Entry, EntryKind, ModuleSummary, Parameter, ParameterKind};
 pub use extract::{extract, module_entries, module_summaries};
 pub use object::Object;
-pub use surface::{Exposed, is_public_member, public_members, public_modules, public_names};
+pub use surface::{CONSTRUCTORS, Exposed, is_public_member, public_members, public_modules, public_names};

@@ -1,6 +1,6 @@
 //! What kind of thing a public name is.
 
-use crate::project::{Binding, BindingKind, ClassRef, FunctionRef, Member, ModuleId, Project, Symbol, Value};
+use crate::project::{Binding, BindingKind, Bindings, ClassRef, FunctionRef, Member, ModuleId, Project, Symbol, Value};
 use crate::python::{Expr, Name, Span, argument};
 
 pub enum Object<'s> {
@@ -26,7 +26,9 @@ pub enum Object<'s> {
 
 impl<'s> Object<'s> {
     pub fn of(project: &Project<'s>, member: Member<'s>) -> Self {
-        let has_fallback = matches!(&member, Member::Bound(symbol) if symbol.bindings.iter().filter(|binding| binding.runs_on_import()).count() > 1 && symbol.primary().is_import());
+        let running = |symbol: &Symbol| symbol.bindings.iter().filter(|binding| binding.runs_on_import()).count();
+        let has_fallback =
+            matches!(&member, Member::Bound(symbol) if symbol.primary().is_import() && running(symbol) > 1);
         let symbol = match project.definition(member) {
             Member::Bound(symbol) => symbol,
             Member::Module(module) => return Self::Module(module),
@@ -101,6 +103,13 @@ impl<'s> Object<'s> {
     fn alias(project: &Project<'s>, symbol: &Symbol<'s>) -> Option<Self> {
         symbol.primary().value()?.root_name().filter(|_| !is_upper_case(symbol.name))?;
         let is_in_class = symbol.env.class().is_some();
+        if let Member::Bound(target) = project.lookup(&symbol.env, symbol.primary().value()?)
+            && is_in_class
+            && target.env.class().is_some()
+            && project.is_property(&target)
+        {
+            return Some(Self::property(project, target));
+        }
         match project.value_of(Member::Bound(symbol.clone())) {
             Value::Class(typed) if !is_in_class => Some(Self::Class(typed.class)),
             Value::Function(function) | Value::Method { function, on_instance: false, .. }
@@ -118,7 +127,7 @@ pub(super) fn is_upper_case(name: &str) -> bool {
 }
 
 /// Every binding of the symbol's name in its scope, overwritten ones too.
-fn history<'s>(project: &Project<'s>, symbol: &Symbol<'s>) -> crate::project::Bindings<'s> {
+fn history<'s>(project: &Project<'s>, symbol: &Symbol<'s>) -> Bindings<'s> {
     match symbol.env.class() {
         Some(class) => project.class(class).scope.history(symbol.name).into(),
         None => project.scope(symbol.module()).history(symbol.name).into(),

@@ -5,9 +5,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::project::mentions::occurrences;
 use crate::project::{Binding, BindingKind, ClassRef, Form, Member, ModuleId, Project};
-use crate::python::{Span, is_dunder};
+use crate::python::{Function, Span, is_dunder};
 
-const CONSTRUCTORS: [&str; 4] = ["__init__", "__new__", "__post_init__", "__attrs_post_init__"];
+/// The methods that set an instance up. The attributes that they assign are public.
+pub const CONSTRUCTORS: [&str; 4] = ["__init__", "__new__", "__post_init__", "__attrs_post_init__"];
+
+/// Comments that tell a linter to keep an unused import.
+pub(super) const KEEP_MARKS: [&str; 4] = ["noqa", "NOQA", "unused-import", "reportUnusedImport"];
 
 /// A public name and what it is bound to. Imports are not followed.
 pub struct Exposed<'s> {
@@ -76,8 +80,10 @@ fn collect_names<'s>(project: &Project<'s>, module: ModuleId, names: &mut Names<
             _ if !binding.runs_on_import() => false,
             BindingKind::Import(_) | BindingKind::From(_) => !is_private_import(binding),
             BindingKind::Temporary | BindingKind::Entered(_) | BindingKind::Declaration(_) => false,
-            // The fallback for an optional import is as private as the import.
-            BindingKind::Variable { .. } => !bindings.iter().any(is_private_import),
+            // The fallback for an optional import is as private as the import, and a loop's variable stays one.
+            BindingKind::Variable { .. } => {
+                !bindings.iter().any(|other| is_private_import(other) || matches!(other.kind, BindingKind::Temporary))
+            }
             _ => true,
         };
         if let Some(binding) = bindings.iter().find(offers) {
@@ -100,7 +106,7 @@ fn is_reexport(project: &Project, module: ModuleId, binding: &Binding) -> bool {
     let lines = source
         .line_span(source.line_of(binding.statement.start))
         .to(source.line_span(source.line_of(binding.statement.end)));
-    let is_marked = || ["noqa", "unused-import"].iter().any(|mark| source.source(lines).contains(mark));
+    let is_marked = || KEEP_MARKS.iter().any(|mark| source.source(lines).contains(mark));
     if info.form != Form::Package && !is_marked() {
         return false;
     }
@@ -108,15 +114,19 @@ fn is_reexport(project: &Project, module: ModuleId, binding: &Binding) -> bool {
     let is_from_inside = info.form == Form::Package
         && std::iter::successors(Some(origin), |&inner| project.sources.layout.parent(inner))
             .any(|outer| outer == module);
-    is_from_inside || occurrences(source.text(), import.alias.bound_name()).all(|at| lines.range().contains(&at))
+    let is_in_comment =
+        |at: usize| source.text()[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'));
+    let mut mentions = occurrences(source.text(), import.alias.bound_name());
+    is_from_inside || mentions.all(|at| lines.range().contains(&at) || is_in_comment(at))
 }
 
 /// Special methods are public; other names that start with an underscore are not.
 pub fn is_public_member(name: &str, binding: &Binding) -> bool {
     let is_method =
         binding.function().is_some() || binding.value().and_then(|value| value.as_name()).is_some_and(is_dunder);
-    let is_offered =
-        binding.runs_on_import() && !matches!(binding.kind, BindingKind::Temporary | BindingKind::Entered(_));
+    let is_offered = binding.runs_on_import()
+        && !binding.is_import()
+        && !matches!(binding.kind, BindingKind::Temporary | BindingKind::Entered(_));
     is_offered && (!name.starts_with('_') || (is_dunder(name) && is_method))
 }
 
@@ -130,9 +140,7 @@ pub fn public_members<'s>(project: &Project<'s>, class: ClassRef<'s>, shown_in: 
         let in_body = owner_info.scope.names().filter_map(|name| owner_info.own(name));
         let in_constructor = project.instance_scope(&owner_info).names().filter_map(|name| {
             let mut symbol = project.assigned(owner, name)?;
-            symbol
-                .bindings
-                .retain(|binding| binding.method.is_some_and(|method| CONSTRUCTORS.contains(&method.name.as_str())));
+            symbol.bindings.retain(|binding| binding.method.is_some_and(sets_instance_up));
             let is_inherited_property =
                 || project.inherited(&info.ancestors, name).symbol().is_some_and(|found| project.is_property(&found));
             (!symbol.bindings.is_empty() && owner_info.own(name).is_none() && !is_inherited_property())
@@ -152,6 +160,11 @@ pub fn public_members<'s>(project: &Project<'s>, class: ClassRef<'s>, shown_in: 
         members[start..].sort_by_key(|exposed| exposed.span.start);
     }
     members
+}
+
+/// A metaclass's constructor, which takes `(cls, name, bases, ...)`, sets up other classes instead.
+fn sets_instance_up(method: &Function) -> bool {
+    CONSTRUCTORS.contains(&method.name.as_str()) && method.params.get(2).is_none_or(|param| param.name != "bases")
 }
 
 /// Whether a class has no entry of its own, so that only its subclasses can show its members.

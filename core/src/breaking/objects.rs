@@ -1,31 +1,56 @@
-//! Compares what a public name was with what it is.
+//! Compares what kind of thing a public name was with what it is.
 
-use super::{Break, Differ, Path, parameters};
+use super::witness::shortest_call;
+use super::{Break, Differ, Path};
 use crate::api::Object;
-use crate::project::{FunctionRef, Member, Project, Receiver, Symbol};
-use crate::python::{ExprKind, is_dunder, unparse};
+use crate::project::{Binding, ClassRef, FunctionRef, Member, Project, Symbol};
+use crate::python::{Expr, ExprKind, Op};
+
+/// Built-ins whose instances, or results, cannot be called.
+const PLAIN_DATA: [&str; 12] =
+    ["int", "float", "str", "bytes", "bool", "list", "dict", "set", "frozenset", "tuple", "len", "sorted"];
 
 impl<'s> Differ<'_, 's> {
     pub(super) fn object(&mut self, path: &Path, old: Member<'s>, new: Member<'s>) {
         let (old, new) = (Object::of(self.old, old), Object::of(self.new, new));
         let (Some(was), Some(is)) = (old.place(), new.place()) else { return };
-        let found = match (&old, &new) {
-            (Object::Class(old), Object::Class(new)) => return self.class(path, *old, *new),
+        match (&old, &new) {
+            (Object::Class(old), Object::Class(new)) => self.class(path, *old, *new),
             (
                 Object::Function { variants: old, is_rebound: false, .. },
                 Object::Function { variants: new, is_rebound: false, .. },
-            ) => {
-                return self.variants(path, old, new);
+            ) => self.function(path, old, new),
+            (Object::Function { variants, .. }, Object::Class(class)) if self.is_factory_of(variants[0], *class) => {
+                let signatures = (self.old.signature(variants[0], false), self.new.constructors(*class).pop());
+                if let (Some(old), Some(new)) = signatures {
+                    self.signature(path, &old, &new);
+                }
             }
-            _ => self.changed_kind(path, &old, &new).or_else(|| self.lost_access(path, &old, &new)),
-        };
-        if let Some(found) = found {
-            self.report(path, found, self.new.locate(is.0, is.1), self.old.locate(was.0, was.1));
+            _ => {
+                if let Some(found) = self.changed_kind(path, &old, &new).or_else(|| self.lost_access(path, &old, &new))
+                {
+                    self.report(found, was, is);
+                }
+            }
         }
     }
 
+    /// Whether an instance of the class may serve wherever the function's result did.
+    fn is_factory_of(&self, function: FunctionRef<'s>, class: ClassRef<'s>) -> bool {
+        if function.def.is_generator {
+            return !matches!(self.new.instance_member(class, "__iter__"), Member::Missing);
+        }
+        let is_object = |value: &Expr| match &value.kind {
+            ExprKind::Name(name) => function.def.params.iter().all(|param| param.name != *name),
+            ExprKind::Call { callee, .. } => !is_plain_type(callee),
+            _ => false,
+        };
+        function.owner.is_none() && self.old.returned_values(function).into_iter().flatten().any(is_object)
+    }
+
     fn changed_kind(&self, path: &Path, old: &Object<'s>, new: &Object<'s>) -> Option<Break> {
-        let (was, is) = (plain_kind(self.old, old)?, plain_kind(self.new, new)?);
+        let is = plain_kind(self.new, new)?;
+        let was = plain_kind(self.old, old).or_else(|| self.became_accessor(old, new).then_some("a value"))?;
         let usage = &path.usage;
         let witness = match (old, new) {
             _ if was == is => return None,
@@ -34,92 +59,45 @@ impl<'s> Differ<'_, 's> {
             }
             (Object::Class(_), _) => format!("isinstance(value, {usage})"),
             (Object::Function { variants, .. }, _) => {
-                parameters::shortest_call(usage, &self.old.signature(variants[0], variants[0].owner.is_some())?)
+                shortest_call(usage, &self.old.signature(variants[0], variants[0].owner.is_some())?)
             }
             _ => format!("value = {usage}"),
         };
-        Some(Break { message: format!("`{}` was {was} and is now {is}", path.local), witness })
+        Some(path.broke(format!("was {was} and is now {is}"), witness))
+    }
+
+    /// A field, or a stored argument, that nothing called has become a method without parameters.
+    fn became_accessor(&self, old: &Object<'s>, new: &Object<'s>) -> bool {
+        let (Object::Variable(symbol), Object::Function { variants, .. }) = (old, new) else { return false };
+        let may_be_callable =
+            |annotation: &Expr| self.old.module(symbol.module()).source(annotation.span).contains("Callable");
+        let is_given = |binding: &Binding| match (binding.method, binding.value()) {
+            (Some(method), Some(value)) => method.params.iter().any(|param| {
+                value.as_name() == Some(&param.name) && !param.annotation.as_ref().is_some_and(may_be_callable)
+            }),
+            (_, value) => {
+                value.is_none() && binding.annotation().is_some_and(|annotation| !may_be_callable(annotation))
+            }
+        };
+        variants[0].owner.is_some()
+            && self.new.signature(variants[0], true).is_some_and(|signature| signature.params.is_empty())
+            && symbol.bindings.iter().any(|binding| is_given(binding) || holds_data(self.old, symbol, binding))
+            && !self.old.module(symbol.module()).text().contains(&format!(".{}(", symbol.name))
     }
 
     fn lost_access(&self, path: &Path, old: &Object<'s>, new: &Object<'s>) -> Option<Break> {
-        let Object::Property { can_set, can_delete, .. } = new else { return None };
-        let (could_set, could_delete) = match old {
+        let Object::Property { can_set, can_delete, .. } = *new else { return None };
+        let (could_set, could_delete) = match *old {
             Object::Property { getter, can_set, can_delete, .. } => {
-                (*can_set, *can_delete && !getter.is_some_and(|getter| self.old.traits(getter).is_cached))
+                (can_set, can_delete && !getter.is_some_and(|getter| self.old.traits(getter).is_cached))
             }
-            Object::Variable(symbol) => (is_assignable(self.old, symbol), false),
+            Object::Variable(ref symbol) => (is_assignable(self.old, symbol), false),
             _ => return None,
         };
-        let (action, witness) = match (could_set && !can_set, could_delete && !can_delete) {
-            (true, _) => ("assigned", format!("{} = value", path.usage)),
-            (_, true) => ("deleted", format!("del {}", path.usage)),
-            _ => return None,
-        };
-        Some(Break { message: format!("`{}` can no longer be {action}", path.local), witness })
-    }
-
-    /// With definitions under conditions, a break counts only if it holds whichever of them is in force.
-    fn variants(&mut self, path: &Path, old: &[FunctionRef<'s>], new: &[FunctionRef<'s>]) {
-        if old.len() == new.len() && new.len() == 1 {
-            return self.function(path, old[0], new[0]);
+        if could_set && !can_set {
+            return Some(path.broke("can no longer be assigned", format!("{} = value", path.usage)));
         }
-        let start = self.diff.diagnostics.len();
-        let mut kept = None;
-        for &old in old {
-            let breaks_with_all = new.iter().all(|&new| {
-                let before = self.diff.diagnostics.len();
-                self.function(path, old, new);
-                kept.get_or_insert(before..self.diff.diagnostics.len());
-                self.diff.diagnostics.len() > before
-            });
-            if breaks_with_all && let Some(range) = kept {
-                self.diff.diagnostics.truncate(range.end);
-                self.diff.diagnostics.drain(start..range.start);
-                return;
-            }
-            kept = None;
-        }
-        self.diff.diagnostics.truncate(start);
-    }
-
-    fn function(&mut self, path: &Path, old: FunctionRef<'s>, new: FunctionRef<'s>) {
-        let is_method = old.owner.is_some();
-        let (Some(was), Some(is)) = (self.old.signature(old, is_method), self.new.signature(new, is_method)) else {
-            self.diff.unresolved += 1;
-            return;
-        };
-        let (old_traits, new_traits) = (self.old.traits(old), self.new.traits(new));
-        let call = parameters::shortest_call(&path.usage, &was);
-        let returns_awaitable = |function: FunctionRef| {
-            function.def.returns.as_ref().is_some_and(|returns| {
-                ["Awaitable", "Coroutine", "Future", "Task", "Async"].iter().any(|word| unparse(returns).contains(word))
-            })
-        };
-        let change = match (old.def.is_async, new.def.is_async) {
-            _ if old_traits.wraps_result != new_traits.wraps_result => None,
-            (false, true) if !returns_awaitable(old) => Some(("is now async", call)),
-            (true, false) if !returns_awaitable(new) && old.def.is_generator => {
-                Some(("is no longer async", format!("async for item in {call}: ...")))
-            }
-            (true, false) if !returns_awaitable(new) => Some(("is no longer async", format!("await {call}"))),
-            (true, true) if new.def.is_generator && !old.def.is_generator => {
-                Some(("is now an async generator", format!("await {call}")))
-            }
-            _ if is_method
-                && old_traits.receiver != Receiver::Instance
-                && new_traits.receiver == Receiver::Instance =>
-            {
-                Some(("now needs an instance", parameters::shortest_call(&path.local, &was)))
-            }
-            _ => None,
-        };
-        if let Some((how, witness)) = change {
-            let found = Break { message: format!("`{}` {how}", path.local), witness };
-            self.report(path, found, self.new.locate(is.module, is.span), self.old.locate(was.module, was.span));
-        }
-        let name = path.local.rsplit('.').next().unwrap_or_default();
-        // Python calls special methods by position.
-        self.signature(path, &was, &is, is_method && is_dunder(name) && name != "__call__");
+        (could_delete && !can_delete).then(|| path.broke("can no longer be deleted", format!("del {}", path.usage)))
     }
 }
 
@@ -132,31 +110,35 @@ fn plain_kind<'s>(project: &Project<'s>, object: &Object<'s>) -> Option<&'static
             .then_some(if variants[0].owner.is_some() { "a method" } else { "a function" }),
         Object::Property { .. } => Some("a property"),
         Object::Variable(symbol) => {
-            let is_data = symbol.bindings.iter().all(|binding| {
-                let value = binding
-                    .value()
-                    .map(|value| project.constant(&symbol.env, value).1)
-                    .filter(|value| !value.is_none());
-                let is_plain_type =
-                    binding.annotation().and_then(|annotation| annotation.without_subscript().as_name());
-                matches!(
-                    is_plain_type,
-                    Some("int" | "float" | "str" | "bytes" | "bool" | "list" | "dict" | "set" | "tuple")
-                ) || value.is_some_and(|value| {
-                    value.as_items().is_some()
-                        || matches!(value.kind, ExprKind::Literal(_) | ExprKind::Dict(_) | ExprKind::Formatted { .. })
-                })
-            });
-            is_data.then_some("a value")
+            symbol.bindings.iter().all(|binding| holds_data(project, symbol, binding)).then_some("a value")
         }
         Object::External(_) | Object::Unknown => None,
     }
 }
 
+fn holds_data<'s>(project: &Project<'s>, symbol: &Symbol<'s>, binding: &Binding<'s>) -> bool {
+    // In a method, a name may be a local variable.
+    let resolved = |value| if binding.method.is_some() { value } else { project.constant(&symbol.env, value).1 };
+    binding.annotation().is_some_and(is_plain_type) || binding.value().map(resolved).is_some_and(is_data)
+}
+
+fn is_data(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Literal(_) => !value.is_none(),
+        ExprKind::Call { callee, .. } => is_plain_type(callee),
+        ExprKind::Unary { operand, .. } => is_data(operand),
+        // `Item | None` is a type.
+        ExprKind::Binary { rest, .. } => rest.iter().all(|(op, _)| *op != Op::BitOr),
+        ExprKind::Dict(_) | ExprKind::Formatted { .. } | ExprKind::Comprehension(_) | ExprKind::Compare { .. } => true,
+        _ => value.as_items().is_some(),
+    }
+}
+
+fn is_plain_type(expr: &Expr) -> bool {
+    expr.without_subscript().as_name().is_some_and(|name| PLAIN_DATA.contains(&name))
+}
+
 fn is_assignable<'s>(project: &Project<'s>, symbol: &Symbol<'s>) -> bool {
-    symbol
-        .env
-        .class()
-        .map(|class| project.class(class))
-        .is_some_and(|info| !info.style.is_frozen && !info.is_enum() && !project.is_named_tuple(&info))
+    let class = symbol.env.class().map(|class| project.class(class));
+    class.is_some_and(|info| !info.style.is_frozen && !info.is_enum() && !project.is_named_tuple(&info))
 }

@@ -1,57 +1,77 @@
 //! Finds calls that fitted a signature and now fail, or give a value to another parameter.
 
-use super::{Break, Differ, Path};
+use super::variadics::Intake;
+use super::witness::{call, required_count, shortest_call};
+use super::{Break, Differ, Path, defaults};
+use crate::change::Comparison;
 use crate::project::{Parameter, Signature};
 use crate::python::ParameterKind::{VarKeyword, VarPositional};
+use crate::python::is_dunder;
+
+/// What happened to a parameter, and a call that shows it.
+struct Fault {
+    how: String,
+    witness: String,
+    /// One edit displaces all the parameters behind it. Neighbours with the same cause are reported as one.
+    cause: Option<Displacement>,
+}
+
+#[derive(PartialEq)]
+enum Displacement {
+    By(isize),
+    ToKeyword,
+}
+
+impl Fault {
+    fn new(how: impl Into<String>, witness: String) -> Self {
+        Self { how: how.into(), witness, cause: None }
+    }
+}
 
 impl<'s> Differ<'_, 's> {
-    pub(super) fn signature(&mut self, path: &Path, old: &Signature<'s>, new: &Signature<'s>, by_position_only: bool) {
-        let pair = Pair { old, new, usage: &path.usage, by_position_only };
-        for (index, param) in old.params.iter().enumerate() {
-            let successor = pair.successor(index, param);
-            let changed_default =
-                || self.changed_default(new, param, successor?).map(|how| (how, pair.call_without(index, param)));
-            if let Some((how, witness)) = pair.broken_use(index, param, successor).or_else(changed_default) {
-                let stars = match param.kind {
-                    VarPositional => "*",
-                    VarKeyword => "**",
-                    _ => "",
-                };
-                let found =
-                    Break { message: format!("parameter `{stars}{}` of `{}` {how}", param.name, path.local), witness };
-                let now = successor.map_or((new.module, new.span), |successor| (successor.module, successor.span));
-                self.report(path, found, self.new.locate(now.0, now.1), self.old.locate(param.module, param.span));
-            }
+    pub(super) fn signature(&mut self, path: &Path, old: &Signature<'s>, new: &Signature<'s>) {
+        // Python calls special methods by position.
+        let by_position_only = path.local.contains('.') && is_dunder(path.name()) && path.name() != "__call__";
+        let pair = Pair { comparison: self.comparison, old, new, usage: &path.usage, by_position_only };
+        let successors: Vec<_> =
+            old.params.iter().enumerate().map(|(index, param)| pair.successor(index, param)).collect();
+        let faults: Vec<_> = (0..old.params.len())
+            .filter_map(|index| Some((index, pair.fault(index, &old.params[index], successors[index])?)))
+            .collect();
+        for run in faults.chunk_by(|(i, one), (j, next)| i + 1 == *j && one.cause.is_some() && one.cause == next.cause)
+        {
+            let (index, fault) = &run[0];
+            let param = &old.params[*index];
+            let stars = match param.kind {
+                VarPositional => "*",
+                VarKeyword => "**",
+                _ => "",
+            };
+            let others = match run.len() - 1 {
+                0 => String::new(),
+                1 => ", and the next one with it".to_owned(),
+                count => format!(", and the next {count} with it"),
+            };
+            let message = format!("parameter `{stars}{}` of `{}` {}{others}", param.name, path.local, fault.how);
+            let found = Break { symbol: path.symbol.clone(), message, witness: fault.witness.clone() };
+            let is = successors[*index].map_or((new.module, new.span), |successor| (successor.module, successor.span));
+            self.report(found, (param.module, param.span), is);
         }
-        let is_successor = |added: &Parameter| {
-            old.params
-                .iter()
-                .enumerate()
-                .any(|(index, param)| pair.successor(index, param).is_some_and(|found| found.name == added.name))
-        };
-        for added in new.params.iter().filter(|added| !is_successor(added)) {
+        for added in
+            new.params.iter().filter(|added| !successors.iter().flatten().any(|kept| std::ptr::eq(*kept, *added)))
+        {
             self.diff.has_additions = true;
-            // What `*args` or `**kwargs` had to carry may only have got a name.
-            let was_implicit = old.variadic(VarPositional).is_some()
-                && added.kind.takes_position()
-                && new.variadic(VarPositional).is_none();
-            if added.is_required() && !was_implicit {
-                let found = Break {
-                    message: format!("`{}` has a new required parameter, `{}`", path.local, added.name),
-                    witness: shortest_call(&path.usage, old),
-                };
-                self.report(
-                    path,
-                    found,
-                    self.new.locate(added.module, added.span),
-                    self.old.locate(old.module, old.span),
-                );
+            if added.is_required() && !pair.was_implicit(added) {
+                let how = format!("has a new required parameter, `{}`", added.name);
+                let found = path.broke(how, shortest_call(&path.usage, old));
+                self.report(found, (old.module, old.span), (added.module, added.span));
             }
         }
     }
 }
 
 struct Pair<'a, 's> {
+    comparison: &'a Comparison<'s>,
     old: &'a Signature<'s>,
     new: &'a Signature<'s>,
     usage: &'a str,
@@ -64,93 +84,88 @@ impl<'a, 's> Pair<'a, 's> {
         if param.kind.is_variadic() {
             return self.new.variadic(param.kind);
         }
-        let in_place = self
-            .new
-            .positional()
-            .get(index)
-            .filter(|other| param.kind.takes_position() && self.old.named(other.name).is_none());
-        self.new.named(param.name).or(in_place)
+        let is_new_name = |other: &&Parameter| param.kind.takes_position() && self.old.named(other.name).is_none();
+        self.new.named(param.name).or_else(|| self.new.positional().get(index).filter(is_new_name))
     }
 
-    /// What happened to a parameter, and a call that shows it.
-    fn broken_use(&self, index: usize, param: &Parameter, successor: Option<&Parameter>) -> Option<(String, String)> {
+    fn fault(&self, index: usize, param: &Parameter<'s>, successor: Option<&Parameter<'s>>) -> Option<Fault> {
+        if param.kind.is_variadic() {
+            return self.narrowed_variadic(param, successor.is_some());
+        }
+        let by_position = || call(self.usage, self.old, (index + 1).max(required_count(self.old)), None);
+        let by_keyword = || call(self.usage, self.old, required_count(self.old).min(index), Some(param.name));
+        let without = || shortest_call(self.usage, self.old);
         let takes_keyword = param.kind.takes_keyword() && !self.by_position_only && !param.name.starts_with('_');
-        let (takes_any_position, takes_any_keyword) =
-            (self.new.variadic(VarPositional).is_some(), self.new.variadic(VarKeyword).is_some());
-        let by_position = || call(self.usage, self.old, index + 1, None);
-        let by_keyword = || call(self.usage, self.old, self.required_count().min(index), Some(param.name));
-        let position_now =
-            |successor: &Parameter| self.new.positional().iter().position(|other| other.name == successor.name);
-        let (how, witness) = match successor {
-            None if param.kind.is_variadic() => return self.lost_variadic(param),
-            _ if param.kind.is_variadic() => return None,
-            None if param.kind.takes_position() && !(takes_any_position && index >= self.new.positional().len()) => {
-                ("was removed".to_owned(), by_position())
+        let takes_any_keyword = self.new.variadic(VarKeyword).is_some();
+        let Some(successor) = successor else {
+            let is_absorbed = self.new.variadic(VarPositional).is_some() && index >= self.new.positional().len();
+            if param.kind.takes_position() && !is_absorbed {
+                return Some(Fault::new("was removed", by_position()));
             }
-            None if takes_keyword && !takes_any_keyword => ("was removed".to_owned(), by_keyword()),
-            None => return None,
-            Some(successor) => match position_now(successor) {
-                None if param.kind.takes_position() => ("is now keyword-only".to_owned(), by_position()),
-                Some(position) if param.kind.takes_position() && position != index => {
-                    (format!("moved from position {} to {}", index + 1, position + 1), by_position())
-                }
-                _ if takes_keyword
-                    && successor.name != param.name
-                    && (!takes_any_keyword || successor.is_required()) =>
-                {
-                    (format!("was renamed to `{}`", successor.name), by_keyword())
-                }
-                _ if takes_keyword
-                    && !successor.kind.takes_keyword()
-                    && (!takes_any_keyword || successor.is_required()) =>
-                {
-                    ("is now positional-only".to_owned(), by_keyword())
-                }
-                _ if successor.is_required() && !param.is_required() => {
-                    ("is now required".to_owned(), self.call_without(index, param))
-                }
-                _ => return None,
-            },
+            return (takes_keyword && !takes_any_keyword).then(|| Fault::new("was removed", by_keyword()));
         };
-        Some((how, witness))
+        let loses_keyword = || takes_keyword && (successor.is_required() || !self.may_absorb(param.name));
+        let displaced = |how, cause| Fault { cause: Some(cause), ..Fault::new(how, by_position()) };
+        Some(match self.new.positional().iter().position(|other| other.name == successor.name) {
+            None if param.kind.takes_position() => displaced("is now keyword-only".to_owned(), Displacement::ToKeyword),
+            Some(position) if param.kind.takes_position() && position != index => displaced(
+                format!("moved from position {} to {}", index + 1, position + 1),
+                Displacement::By(position as isize - index as isize),
+            ),
+            _ if successor.name != param.name && loses_keyword() => {
+                Fault::new(format!("was renamed to `{}`", successor.name), by_keyword())
+            }
+            _ if !successor.kind.takes_keyword() && loses_keyword() => {
+                Fault::new("is now positional-only", by_keyword())
+            }
+            _ if successor.is_required() && !param.is_required() => Fault::new("is now required", without()),
+            _ => Fault::new(defaults::change(self.comparison, (self.old, param), (self.new, successor))?, without()),
+        })
     }
 
-    /// Spelling out what `*args` or `**kwargs` carried breaks nothing that we can show.
-    fn lost_variadic(&self, param: &Parameter) -> Option<(String, String)> {
+    /// Whether `**kwargs` may keep an old keyword working: it came with the change, or the code spells the name out.
+    fn may_absorb(&self, name: &str) -> bool {
+        self.new.variadic(VarKeyword).is_some()
+            && (self.old.variadic(VarKeyword).is_none() || self.comparison.after.quotes(self.new.module, name))
+    }
+
+    /// Spelling out what `*args` or `**kwargs` carried breaks nothing. Taking less than the function used does.
+    fn narrowed_variadic(&self, param: &Parameter<'s>, is_kept: bool) -> Option<Fault> {
+        let (before, now) = (self.old.positional().len(), self.new.positional().len());
+        if self.by_position_only || (is_kept && (param.kind == VarKeyword || now <= before)) {
+            return None;
+        }
+        let intake = Intake::of(&self.comparison.before, self.old, param);
+        let with_keyword = |name| call(self.usage, self.old, required_count(self.old), Some(name));
+        if is_kept {
+            // A required one is reported as such.
+            let first = &self.new.positional()[before];
+            let how = format!("now loses its first value to `{}`", first.name);
+            let is_taken = intake.is_open && !first.is_required();
+            return is_taken.then(|| Fault::new(how, call(self.usage, self.old, before + 1, None)));
+        }
+        if let Some(key) = intake.keys.iter().find(|key| self.new.named(key).is_none()) {
+            return Some(Fault::new("was removed", with_keyword(key)));
+        }
         let has_new_names =
             self.new.params.iter().any(|other| !other.kind.is_variadic() && self.old.named(other.name).is_none());
+        let owner = |signature: &Signature<'s>| Some(&signature.function?.owner?.def.name);
+        let is_now_inherited = intake.is_forwarded && owner(self.old) != owner(self.new);
         let witness = match param.kind {
-            VarPositional => call(self.usage, self.old, self.old.positional().len() + 1, None),
-            _ => call(self.usage, self.old, self.required_count(), Some("extra")),
+            VarPositional => call(self.usage, self.old, before.max(now) + 1, None),
+            _ => with_keyword("extra"),
         };
-        (!has_new_names && !self.by_position_only).then(|| ("was removed".to_owned(), witness))
+        (intake.is_open || !(has_new_names || is_now_inherited)).then(|| Fault::new("was removed", witness))
     }
 
-    fn call_without(&self, index: usize, param: &Parameter) -> String {
-        let count = if param.kind.takes_position() { self.required_count().min(index) } else { self.required_count() };
-        call(self.usage, self.old, count, None)
+    /// Whether a new required parameter may only name what `*args` or `**kwargs` already had to carry.
+    fn was_implicit(&self, added: &Parameter) -> bool {
+        self.old.params.iter().filter(|param| param.kind.is_variadic()).any(|param| {
+            let intake = Intake::of(&self.comparison.before, self.old, param);
+            let is_spelled_out = self.new.variadic(param.kind).is_none();
+            intake.keys.contains(&added.name)
+                || (is_spelled_out && param.kind == VarPositional && added.kind.takes_position())
+                || (is_spelled_out && intake.is_forwarded)
+        })
     }
-
-    fn required_count(&self) -> usize {
-        self.old.positional().iter().filter(|param| param.is_required()).count()
-    }
-}
-
-/// A call with just the required arguments.
-pub(super) fn shortest_call(callee: &str, signature: &Signature) -> String {
-    call(callee, signature, signature.positional().iter().filter(|param| param.is_required()).count(), None)
-}
-
-/// A call with `count` positional arguments, `keyword`, and by keyword whatever else is required.
-fn call(callee: &str, signature: &Signature, count: usize, keyword: Option<&str>) -> String {
-    let positional = signature.positional();
-    let count = count.max(positional.iter().filter(|param| param.is_required() && !param.kind.takes_keyword()).count());
-    let by_position = positional.iter().map(|param| param.name).chain(["extra"]).take(count).map(str::to_owned);
-    let rest = signature
-        .params
-        .iter()
-        .skip(count.min(positional.len()))
-        .filter(|param| param.is_required() && Some(param.name) != keyword);
-    let by_keyword = keyword.into_iter().chain(rest.map(|param| param.name)).map(|name| format!("{name}={name}"));
-    format!("{callee}({})", by_position.chain(by_keyword).collect::<Vec<_>>().join(", "))
 }
