@@ -3,6 +3,7 @@
 //! Data flows one way: `files -> python -> project, change -> a gate -> report`.
 
 pub mod api;
+pub mod behaviour;
 pub mod breaking;
 pub mod change;
 pub mod check;
@@ -11,13 +12,19 @@ pub mod contract;
 pub mod error;
 pub mod files;
 pub mod fixture;
+pub mod flow;
 pub mod impact;
+pub mod init;
+pub mod policy;
 pub mod project;
 pub mod python;
 pub mod report;
+pub mod rules;
 pub mod settings;
+mod spelling;
 pub mod syntax_error;
 #[cfg(test)]
 mod typescript;
+pub mod wiring;
 
 pub use error::{Error, ErrorKind, Result};

@@ -50,6 +50,9 @@ impl Problems {
             (problem.message.clone(), project.locate(module, problem.span).code)
         };
         for edit in comparison.edits() {
+            if comparison.sides(edit).all(|(project, module)| project.sources.is_excluded(module)) {
+                continue;
+            }
             let now = edit.after.and_then(|new| Some((new, after.module(new).syntax_error()?)));
             let earlier = edit.before.and_then(|old| {
                 let source = before.module(old);
@@ -88,7 +91,7 @@ impl Problems {
 
     pub fn add(&mut self, project: &Project, module: ModuleId, problem: Option<&Problem>) {
         let info = project.info(module);
-        match problem {
+        match problem.filter(|_| !project.sources.is_excluded(module)) {
             None => {}
             Some(Problem { kind: ProblemKind::Syntax, span, message }) => {
                 self.diagnostics.push(RULE.at(project.locate(module, *span), message).symbol(info.name.as_str()));

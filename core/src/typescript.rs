@@ -25,6 +25,10 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<contract::VerifyDetail>();
     all.visit::<contract::TestsOptions>();
     all.visit::<contract::TestsDetail>();
+    all.visit::<crate::init::InitOptions>();
+    all.visit::<crate::init::InitDetail>();
+    all.visit::<crate::init::baseline::BaselineDetail>();
+    all.visit::<crate::rules::ExplainDetail>();
     all.visit::<citations::BatchRow>();
     all.visit::<citations::CiteDetail>();
 }

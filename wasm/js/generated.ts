@@ -5,6 +5,14 @@
  */
 export type Api = { modules: Array<ModuleSummary>, entries: Array<Entry>, };
 
+export type BaselineDetail = { added: Array<BaselineEntry>, removed: Array<BaselineEntry>,
+/**
+ * The files to create or update.
+ */
+files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
+
+export type BaselineEntry = { rule: string, symbol: string, code: string, count: number, };
+
 /**
  * One claim that cites all of its records.
  */
@@ -25,7 +33,11 @@ version_bump: Bump | null,
 /**
  * What the change did to each contract that it touched.
  */
-contract_edits: Array<ContractEdit>, };
+contract_edits: Array<ContractEdit>,
+/**
+ * What reaches each module. Empty unless the whole tree was audited.
+ */
+modules: Array<ModuleReach>, };
 
 export type CheckOptions = {
 /**
@@ -155,6 +167,12 @@ end_column: number, side: Side,
  */
 code: string, };
 
+export type ExplainDetail = {
+/**
+ * The rule that was asked for, or all of them.
+ */
+rules: Array<RuleDescription>, };
+
 export type FileAction = "created" | "updated" | "deleted";
 
 export type FileChanges = {
@@ -164,6 +182,48 @@ export type FileChanges = {
 files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
 
 export type Format = "text" | "json" | "markdown" | "sarif" | "github";
+
+export type Hook = { path: string, state: HookState, note: string | null, };
+
+export type HookState = "installed" | "unchanged" | "refused";
+
+export type InitDetail = {
+/**
+ * Null outside git, and where no hook was asked for.
+ */
+hook: Hook | null,
+/**
+ * Why `application = true` is proposed, if it is.
+ */
+application: string | null,
+/**
+ * Nothing was saved, as is always so with the library.
+ */
+dry_run: boolean,
+/**
+ * The files to create or update.
+ */
+files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
+
+export type InitOptions = {
+/**
+ * Write contracts. The default is true.
+ */
+contracts?: boolean,
+/**
+ * Along with the first contract, tell git in `.gitattributes` how to merge contracts.
+ */
+gitattributes?: boolean, };
+
+export type ModuleReach = { module: string, path: string, reach: Reach,
+/**
+ * It is itself a test, or is there to help tests.
+ */
+is_test: boolean,
+/**
+ * What reaches it. Null if nothing does, and for a test.
+ */
+reason: string | null, };
 
 /**
  * A public module and its place in the import graph.
@@ -222,6 +282,8 @@ record: string,
  */
 line: number, text: string, url: string | null, };
 
+export type Reach = "reached" | "unchecked" | "test-only" | "dead";
+
 export type RenderOptions = {
 /**
  * Style text with ANSI escape codes.
@@ -235,6 +297,28 @@ verbose: boolean,
  * Where the checked folder is in its repository. SARIF and GitHub annotations put it before each path.
  */
 folder: string, };
+
+export type RuleDescription = { id: string,
+/**
+ * The command that reports it.
+ */
+command: string,
+/**
+ * Unless the settings say otherwise.
+ */
+severity: Severity, summary: string,
+/**
+ * Markdown.
+ */
+explanation: string,
+/**
+ * Files that it reports, each under a heading such as `# shop/tax.py`.
+ */
+red: string,
+/**
+ * A harmless lookalike.
+ */
+green: string, };
 
 export type SentenceVerdict = { id: ClaimId,
 /**

@@ -4,12 +4,16 @@ import { bytesOf, fieldsOf, treeOf } from "./arguments.js";
 import { type Bindings, call } from "./engine.js";
 import type {
   Api,
+  BaselineDetail,
   BatchRow,
   CheckDetail,
   CheckOptions,
   CiteDetail,
+  ExplainDetail,
   FileChanges,
   Format,
+  InitDetail,
+  InitOptions,
   Outcome,
   RenderOptions,
   SourceRecord,
@@ -34,8 +38,19 @@ export type ContractWriteReport = ReportOf<"contract write", FileChanges>;
 export type ContractVerifyReport = ReportOf<"contract verify", VerifyDetail>;
 export type ContractTestsReport = ReportOf<"contract tests", TestsDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
+export type InitReport = ReportOf<"init", InitDetail>;
+export type BaselineReport = ReportOf<"baseline", BaselineDetail>;
+export type ExplainReport = ReportOf<"explain", ExplainDetail>;
 export type Report =
-  CheckReport | ContractShowReport | ContractWriteReport | ContractVerifyReport | ContractTestsReport | CiteReport;
+  | CheckReport
+  | ContractShowReport
+  | ContractWriteReport
+  | ContractVerifyReport
+  | ContractTestsReport
+  | CiteReport
+  | InitReport
+  | BaselineReport
+  | ExplainReport;
 
 export interface TreeRequest {
   files: Files;
@@ -106,6 +121,30 @@ export function cite(request: CiteRequest): CiteReport {
 /** One verdict for each row. A row's claim cites all of its records. */
 export function citeBatch(rows: readonly BatchRow[]): CiteReport {
   return report((wasm, json) => wasm.citeBatch(rows, json));
+}
+
+/** The contracts and the baseline that `greenproof init` would write. Nothing is saved, and there is no hook. */
+export function initProject(request: TreeRequest & InitOptions): InitReport {
+  const { files, ...options } = fieldsOf(request, ["files", "contracts", "gitattributes"]);
+  const tree = treeOf("files", files);
+  return report((wasm, json) => wasm.initProject(tree, options, undefined, undefined, json));
+}
+
+/** A baseline of today's errors and warnings. Nothing is saved. */
+export function baselineUpdate(request: TreeRequest): BaselineReport {
+  const tree = treeOf("files", fieldsOf(request, ["files"]).files);
+  return report((wasm, json) => wasm.baselineUpdate(tree, undefined, json));
+}
+
+/** The baseline among `files`, without the faults that are mended. Nothing is saved. */
+export function baselinePrune(request: TreeRequest): BaselineReport {
+  const tree = treeOf("files", fieldsOf(request, ["files"]).files);
+  return report((wasm, json) => wasm.baselinePrune(tree, undefined, json));
+}
+
+/** What does a rule report? Without a name, every rule. */
+export function explain(rule?: string): ExplainReport {
+  return report((wasm, json) => wasm.explain(rule, json));
 }
 
 /** A report as the command line prints it. */

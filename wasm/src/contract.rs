@@ -33,7 +33,7 @@ extern "C" {
 
 impl HostDisk {
     /// Deletions come last, so that a failure loses nothing.
-    fn apply(&self, changes: &FileChanges) -> Result<()> {
+    pub(crate) fn apply(&self, changes: &FileChanges) -> Result<()> {
         let saved =
             changes.files.iter().map(|file| self.save(&file.path, &file.text, file.action == FileAction::Created));
         let mut steps = saved.chain(changes.deleted.iter().map(|file| self.remove(file)));

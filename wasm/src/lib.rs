@@ -4,6 +4,7 @@ mod commands;
 mod contract;
 #[cfg(target_family = "wasm")]
 mod heap;
+mod init;
 mod input;
 mod output;
 

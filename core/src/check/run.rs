@@ -46,8 +46,8 @@ impl<'a> Run<'a> {
     pub fn judge(&mut self, comparison: &Comparison) {
         self.count("changed", comparison.edits().len());
         let affected =
-            if comparison.edits().is_empty() { Default::default() } else { api::affected_modules(comparison) };
-        self.contracts.merge(contract::check_change(comparison, &affected));
+            if comparison.edits().is_empty() { Default::default() } else { api::affected(comparison) };
+        self.contracts.merge(contract::check_change(comparison, &affected.modules));
         if comparison.edits().is_empty() {
             return;
         }
@@ -79,6 +79,7 @@ impl<'a> Run<'a> {
         self.diagnostics.extend(self.wiring.diagnostics);
         self.problems.skipped.extend(self.wiring.unchecked);
         self.detail.modules = self.wiring.modules;
+        self.detail.modules.retain(|module| !self.settings.exclude.has_file(&module.path));
         self.diagnostics.extend(self.problems.diagnostics);
         let mut outcome = policy.conclude(summary, self.diagnostics)?.counted("files", 0);
         outcome.unchecked.extend(self.problems.skipped);

@@ -72,10 +72,14 @@ impl<'c> Section<'c> {
         claims
     }
 
-    /// Found by place rather than by name, so that a contract holds whichever folder is given as DIR.
     pub fn module(&self, project: &Project, contract: &Contract, marker: &Marker) -> Option<ModuleId> {
+        self.file(project, contract, marker).filter(|&module| project.sources.is_public(module))
+    }
+
+    /// Found by place rather than by name, so that a contract holds whichever folder is given as DIR.
+    pub fn file(&self, project: &Project, contract: &Contract, marker: &Marker) -> Option<ModuleId> {
         let layout = &project.sources.layout;
-        let module = match (marker.form, marker.name.as_str()) {
+        match (marker.form, marker.name.as_str()) {
             (Form::Module, _) if module_file(&contract.path).is_some() => layout.at_path(&module_file(&contract.path)?),
             (Form::Module, _) | (_, "") => {
                 let named = layout.named(self.name).iter().copied().filter(|&module| project.info(module).has_source());
@@ -90,8 +94,7 @@ impl<'c> Section<'c> {
                 let file = || layout.at_path(&format!("{location}.py")).filter(|_| !inner.is_empty());
                 layout.at_path(&path::join(location, "__init__.py")).or_else(file)
             }
-        };
-        module.filter(|&module| project.sources.is_public(module))
+        }
     }
 
     /// Whether the module has been given another name, and not merely been reached from another folder.

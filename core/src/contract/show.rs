@@ -11,7 +11,11 @@ pub fn show(tree: &Tree) -> Result<Report<Api>> {
     let sources = Sources::read(tree)?;
     let project = Project::new(&sources);
     let mut problems = Problems::default();
-    let files: Vec<_> = sources.layout.files().filter(|&module| sources.role(module) == Role::Product && !sources.is_excluded(module)).collect();
+    let files: Vec<_> = sources
+        .layout
+        .files()
+        .filter(|&module| sources.role(module) == Role::Product && !sources.is_excluded(module))
+        .collect();
     files.iter().for_each(|&module| problems.add(&project, module, project.module(module).outline_problem()));
     let api = api::extract(&project);
     let objects = api.entries.len() - api.modules.len();

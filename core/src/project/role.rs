@@ -47,6 +47,7 @@ impl Sources {
         info.name.split('.').all(|part| is_identifier(part) && !part.starts_with('_'))
             && self.layout.named(&info.name).contains(&module)
             && self.role(module) == Role::Product
+            && !self.is_excluded(module)
     }
 
     fn is_test(&self, module: ModuleId) -> bool {

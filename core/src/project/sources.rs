@@ -4,11 +4,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::roots::Roots;
-use super::{Layout, ModuleId, ModuleInfo, Role};
+use super::{Form, Layout, ModuleId, ModuleInfo, Role};
+use crate::Result;
 use crate::change::Change;
 use crate::files::Tree;
 use crate::python::{Module, Span};
 use crate::report::{Location, Side};
+use crate::settings::{Excludes, Settings};
 
 /// Longer lines, such as generated data, are cut short in reports.
 const MAX_QUOTED_BYTES: usize = 400;
@@ -17,19 +19,40 @@ pub struct Sources {
     pub tree: Tree,
     pub layout: Layout,
     pub side: Side,
+    /// Those of the later side, on both sides, so that a change of the setting is no change of the API.
+    pub excludes: Rc<Excludes>,
+    excluded: Vec<OnceCell<bool>>,
     modules: Vec<Rc<OnceCell<Module>>>,
     pub(super) roles: Vec<OnceCell<Role>>,
 }
 
 impl Sources {
     pub fn new(tree: &Tree) -> Self {
-        Self::with_layout(tree, Layout::new(tree, Roots::new(tree)), Side::After)
+        Self::with_layout(
+            tree,
+            Layout::new(tree, Roots::new(tree)),
+            Side::After,
+            Settings::salvage(tree).exclude.into(),
+        )
+    }
+
+    /// As `new`, but a fault in the settings is an error.
+    pub fn read(tree: &Tree) -> Result<Self> {
+        Settings::read(tree).map(|_| Self::new(tree))
+    }
+
+    /// An excluded module still resolves imports, but is not API and is not reported on.
+    pub fn is_excluded(&self, module: ModuleId) -> bool {
+        *self.excluded[module.0 as usize].get_or_init(|| match self.info(module) {
+            info if info.form == Form::Namespace => self.excludes.has_folder(&info.path),
+            info => self.excludes.has_file(&info.path),
+        })
     }
 
     /// The other side of the change that led to these sources. Files that it left alone are parsed once for both.
     pub fn before(&self, change: &Change) -> Self {
         let layout = Layout::new(&change.before, self.layout.roots.for_tree(&change.before));
-        let mut before = Self::with_layout(&change.before, layout, Side::Before);
+        let mut before = Self::with_layout(&change.before, layout, Side::Before, Rc::clone(&self.excludes));
         for module in before.layout.files() {
             let path = &before.layout.info(module).path;
             if let Some(same) = self.layout.at_path(path).filter(|_| !change.touches(path)) {
@@ -39,9 +62,11 @@ impl Sources {
         before
     }
 
-    fn with_layout(tree: &Tree, layout: Layout, side: Side) -> Self {
+    fn with_layout(tree: &Tree, layout: Layout, side: Side, excludes: Rc<Excludes>) -> Self {
         let modules = layout.all().map(|_| Rc::default()).collect();
-        Self { tree: tree.clone(), roles: layout.all().map(|_| OnceCell::new()).collect(), layout, side, modules }
+        let roles = layout.all().map(|_| OnceCell::new()).collect();
+        let excluded = layout.all().map(|_| OnceCell::new()).collect();
+        Self { tree: tree.clone(), layout, side, excludes, excluded, modules, roles }
     }
 
     pub fn info(&self, module: ModuleId) -> &ModuleInfo {

@@ -5,6 +5,7 @@
 
 mod ast;
 mod blocks;
+mod comments;
 mod decode;
 mod grammar;
 mod literal;
@@ -21,6 +22,7 @@ pub mod visit;
 mod vocabulary;
 
 pub use ast::*;
+pub use comments::Comment;
 pub use literal::string_repr;
 pub use module::Module;
 pub use problem::{Problem, ProblemKind};

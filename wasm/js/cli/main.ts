@@ -1,12 +1,15 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { asGreenproofError, useModule } from "../engine.js";
+import { addBaseline } from "./commands/baseline.js";
 import { addCheck } from "./commands/check.js";
 import { addCite } from "./commands/cite.js";
 import { addContractShow } from "./commands/contract-show.js";
 import { addContractTests } from "./commands/contract-tests.js";
 import { addContractVerify } from "./commands/contract-verify.js";
 import { addContractWrite } from "./commands/contract-write.js";
+import { addExplain } from "./commands/explain.js";
+import { addInit } from "./commands/init.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
 import { printError } from "./terminal.js";
@@ -27,6 +30,9 @@ function program(): Command {
   addContractVerify(contract);
   addContractTests(contract);
   addCite(root);
+  addInit(root);
+  addBaseline(root);
+  addExplain(root);
   addExamples(root, [
     ["check", "what do my uncommitted edits break?"],
     ["check --base origin/main", "what does this branch break?"],

@@ -48,9 +48,9 @@ function confined(folder: Folder, path: string): string {
   return real;
 }
 
-function attempt(verb: string, path: string, operation: () => void): void {
+export function attempt<T>(verb: string, path: string, operation: () => T): T {
   try {
-    operation();
+    return operation();
   } catch (cause) {
     throw new Error(`cannot ${verb} ${path}: ${describe(cause)}`, { cause });
   }

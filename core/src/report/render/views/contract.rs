@@ -97,7 +97,7 @@ fn entries(edit: &ContractEdit) -> impl Iterator<Item = (&'static str, &String)>
     lists.flat_map(|(done, names)| names.iter().map(move |name| (done, name)))
 }
 
-fn write_list(page: &mut Page, indent: &str, lines: Vec<String>) {
+pub fn write_list(page: &mut Page, indent: &str, lines: Vec<String>) {
     let shown = if page.options.verbose { lines.len() } else { lines.len().min(SHOWN) };
     lines[..shown].iter().for_each(|line| page.line(&[(PLAIN, indent), (PLAIN, line)]));
     if shown < lines.len() {

@@ -5,6 +5,7 @@ mod cite;
 mod contract;
 mod contract_show;
 mod explain;
+mod init;
 mod modules;
 
 use serde::Serialize;
@@ -60,6 +61,9 @@ pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Resul
         renderer::<FileChanges>(),
         renderer::<VerifyDetail>(),
         renderer::<TestsDetail>(),
+        renderer::<crate::init::InitDetail>(),
+        renderer::<crate::init::baseline::BaselineDetail>(),
+        renderer::<crate::rules::ExplainDetail>(),
     ];
     let Some((_, render)) = renderers.iter().find(|(command, _)| report["command"] == *command) else {
         return Err(not_a_report("`command` is missing or unknown"));
