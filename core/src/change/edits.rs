@@ -140,7 +140,13 @@ fn declaration(side: Side, binding: &Binding) -> (Condition, String) {
         BindingKind::Function(def) => {
             let last_part =
                 def.returns.as_ref().map(|returns| returns.span).or(def.params.last().map(|param| param.span));
-            format!("{} {}", source.source(def.span.to(last_part.unwrap_or(def.name_span))), def.is_generator)
+            // A `/` may follow the last parameter.
+            let last_kind = def.params.last().map(|param| param.kind);
+            format!(
+                "{} {last_kind:?} {}",
+                source.source(def.span.to(last_part.unwrap_or(def.name_span))),
+                def.is_generator
+            )
         }
         BindingKind::Class(def) => {
             format!("{}({})", source.source(def.span.to(def.name_span)), unparse_args(&def.args))

@@ -1,7 +1,7 @@
 //! Finds, for an object of the later side, what it was before the change.
 
 use super::Comparison;
-use crate::project::{BindingKind, ClassRef, FunctionRef, Member, ModuleId, Symbol, Typed, Value};
+use crate::project::{BindingKind, ClassRef, Doubt, FunctionRef, Member, ModuleId, Scope, Symbol, Typed, Value};
 use crate::report::Location;
 
 /// What the change did to a name that is now gone.
@@ -101,9 +101,11 @@ impl<'s> Comparison<'s> {
             (
                 Value::Class(Typed { class: old, .. }) | Value::Instance(Typed { class: old, .. }) | Value::Super(old),
                 Value::Class(Typed { class: new, .. }) | Value::Instance(Typed { class: new, .. }) | Value::Super(new),
-            ) if self.is_gone_from_class(*old, *new, name, found) => self
-                .renamed_method(*old, *new, name)
-                .map(|(module, def)| (def.name.as_str(), self.after.locate(module, def.name_span))),
+            ) if self.is_gone_from_class(*old, *new, name, found) || self.is_renamed_field(*new, &symbol, found) => {
+                self.renamed_method(*old, *new, name)
+                    .map(|(module, def)| (def.name.as_str(), self.after.locate(module, def.name_span)))
+                    .or_else(|| self.renamed_attribute(*new, &symbol))
+            }
             _ => return None,
         };
         let binding = symbol.primary();
@@ -129,6 +131,20 @@ impl<'s> Comparison<'s> {
         })
     }
 
+    /// Set if the function used to have a parameter or a variable of this name.
+    pub fn local_removal(&self, function: FunctionRef<'s>, name: &str) -> Option<Removal> {
+        let (before, earlier) = (&self.before, self.earlier_function(function)?);
+        let env = before.function_env(&before.env_at(earlier.module, earlier.def.span), earlier.def);
+        let binding = before.name(&env, name, u32::MAX).symbol().filter(|symbol| !symbol.env.is_module())?.primary();
+        Some(Removal {
+            symbol: self.after.function_path(function).to_string(),
+            location: before.locate(earlier.module, binding.span),
+            note: format!("`{name}` was removed here"),
+            renamed_to: None,
+            was_import: binding.is_import(),
+        })
+    }
+
     /// Set if a module of the earlier side has no successor.
     pub fn module_removal(&self, old: ModuleId) -> Option<Removal> {
         let (info, text) = (self.before.info(old), self.before.module(old).text());
@@ -148,23 +164,60 @@ impl<'s> Comparison<'s> {
         Some(Removal { symbol: info.name.to_string(), location, note, renamed_to, was_import: false })
     }
 
-    /// The new name in the same module whose statement is the old one's but for the name.
+    /// A model's field under a new name. Its unknown base does not supply the old one.
+    fn is_renamed_field(&self, class: ClassRef<'s>, symbol: &Symbol<'s>, found: &Member<'s>) -> bool {
+        let binding = symbol.primary();
+        let is_field = binding.value().map_or(binding.annotation().is_some(), |value| value.as_call().is_some());
+        matches!(found, Member::Unknown(Doubt::Foreign))
+            && is_field
+            && binding.method.is_none()
+            && self
+                .earlier_class(class)
+                .is_some_and(|old| self.before.class(old).externals().eq(self.after.class(class).externals()))
+            && !self.after.class(class).lineage().any(|class| self.after.quotes(class.module, symbol.name))
+            && self.renamed_attribute(class, symbol).is_some()
+    }
+
     fn renamed_global(&self, symbol: &Symbol<'s>) -> Option<(&'s str, Location)> {
+        let new = self.counterpart(&self.before, symbol.module())?;
+        self.twin(symbol, self.before.scope(symbol.module()), new, self.after.scope(new))
+    }
+
+    fn renamed_attribute(&self, class: ClassRef<'s>, symbol: &Symbol<'s>) -> Option<(&'s str, Location)> {
+        let old = self.before.class(symbol.env.class()?);
+        let owner = self.after.class(class).lineage().find(|class| class.def.name == old.class.def.name)?;
+        let new = self.after.class(owner);
+        match symbol.primary().method {
+            Some(_) => {
+                self.twin(symbol, self.before.instance_scope(&old), owner.module, self.after.instance_scope(&new))
+            }
+            None => self.twin(symbol, &old.scope, owner.module, &new.scope),
+        }
+    }
+
+    /// The name that is new to a scope, and whose statement is the symbol's but for the name.
+    fn twin(
+        &self,
+        symbol: &Symbol<'s>,
+        was: &Scope<'s>,
+        module: ModuleId,
+        scope: &Scope<'s>,
+    ) -> Option<(&'s str, Location)> {
         let (old, binding) = (symbol.module(), symbol.primary());
-        let new = self.counterpart(&self.before, old)?;
-        let scope = self.after.scope(new);
-        let was = self.before.module(old).source(binding.statement);
-        scope.names().filter(|name| self.before.scope(old).get(name).is_none()).find_map(|name| {
+        let text = self.before.module(old).source(binding.statement);
+        scope.names().filter(|name| was.get(name).is_none()).find_map(|name| {
             let twin = scope.history(name).first()?;
             let is_twin = match (binding.kind, twin.kind) {
-                (BindingKind::Function(def), BindingKind::Function(other)) => self.is_renamed((old, def), (new, other)),
+                (BindingKind::Function(def), BindingKind::Function(other)) => {
+                    self.is_renamed((old, def), (module, other))
+                }
                 _ => {
                     !twin.is_import()
-                        && self.after.module(new).source(twin.statement).replace(name, symbol.name)
-                            == was.replace(name, symbol.name)
+                        && self.after.module(module).source(twin.statement).replace(name, symbol.name)
+                            == text.replace(name, symbol.name)
                 }
             };
-            is_twin.then(|| (name, self.after.locate(new, twin.span)))
+            is_twin.then(|| (name, self.after.locate(module, twin.span)))
         })
     }
 }

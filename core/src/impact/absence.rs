@@ -10,9 +10,12 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use crate::change::Removal;
 use crate::project::mentions::occurrences;
-use crate::project::{ClassRef, Member, ModuleId, Role, Typed, Value};
-use crate::python::{Name, is_dunder};
+use crate::project::{Binding, ClassRef, Member, ModuleId, Place, Project, Role, Typed, Value};
+use crate::python::{Expr, Name, Span, is_dunder, visit};
 use crate::report::Diagnostic;
+
+/// Words that show code to handle modules as objects.
+const LOADERS: [&str; 6] = ["import_module", "load_module", "exec_module", "__import__", "sys.modules", "ModuleType"];
 
 pub enum Absence {
     Removed(Removal),
@@ -41,12 +44,14 @@ pub type Supplied = FxHashMap<Name, Rc<[Supply]>>;
 
 pub struct Supply {
     module: ModuleId,
+    /// Where the name is written.
+    span: Span,
     kind: SupplyKind,
 }
 
 #[derive(Clone, PartialEq)]
 enum SupplyKind {
-    /// `receiver.name = ...`, with the receiver's last word.
+    /// Looks like `receiver.name = ...`, with the receiver's last word.
     Stored(Name),
     Quoted,
     /// `def name`, `class name`, or `name =` at the start of a line or in a call.
@@ -63,7 +68,7 @@ impl<'s> Analysis<'_, 's> {
         if let Some(removal) = self.comparison().and_then(|comparison| comparison.removal(owner, name, found)) {
             let is_set_elsewhere = self.has_supply(name, |supply| {
                 let is_near = supply.module == user || project.sources.role(supply.module) != Role::Test;
-                is_near && self.may_store_on(supply, owner)
+                is_near && (self.may_store_on(supply, owner) || self.is_in_setattr(supply))
             });
             let is_pushed_down = matches!(owner, Value::Class(typed) | Value::Instance(typed) if !typed.is_exact && self.product_subclass_defines(typed.class, name));
             return (!is_set_elsewhere && !is_pushed_down).then_some(Absence::Removed(removal));
@@ -118,14 +123,32 @@ impl<'s> Analysis<'_, 's> {
         self.absence(user, owner, name, found).or_else(|| is_certain().then_some(Absence::Unheard))
     }
 
-    /// Whether code assigns to an attribute of this name on an object that may be `owner`.
-    pub(super) fn is_patched(&self, user: ModuleId, name: &str) -> bool {
+    /// Whether code assigns to the attribute that is called here.
+    pub(super) fn is_patched(&self, place: &Place<'_, 's>, callee: &'s Expr) -> bool {
+        let Some((receiver, name)) = callee.as_attribute() else { return false };
+        let owner = self.project.eval(place.env, receiver);
         self.has_supply(name, |supply| match &supply.kind {
             SupplyKind::Stored(receiver) => {
-                supply.module == user || (receiver != "self" && self.project.sources.role(supply.module) != Role::Test)
+                let is_shared = receiver != "self" && self.project.sources.role(supply.module) != Role::Test;
+                (supply.module == place.env.module || is_shared) && self.stores_on(supply, receiver, &owner)
             }
             _ => false,
         })
+    }
+
+    /// Whether a loader of plug-ins sets this global on the modules that it loads.
+    pub(super) fn is_injected(&self, name: &str) -> bool {
+        self.has_supply(name, |supply| {
+            matches!(&supply.kind, SupplyKind::Stored(receiver) if receiver != "self")
+                && self.project.sources.role(supply.module) != Role::Test
+                && LOADERS.iter().any(|word| self.project.module(supply.module).mentions(word))
+                && matches!(assigned_object(self.project, supply), Some(Value::Unknown))
+        })
+    }
+
+    /// Whether anything in the project looks as if it defined or assigned the name.
+    pub(super) fn is_supplied(&self, name: &str) -> bool {
+        self.has_supply(name, |supply| supply.kind != SupplyKind::Quoted)
     }
 
     pub(super) fn is_stored_on(&self, owner: &Value<'s>, name: &str) -> bool {
@@ -167,20 +190,31 @@ impl<'s> Analysis<'_, 's> {
         })
     }
 
+    /// What a class assigns through `self` is among its members already.
     fn may_store_on(&self, supply: &Supply, owner: &Value<'s>) -> bool {
-        let SupplyKind::Stored(receiver) = &supply.kind else { return false };
-        match owner {
-            Value::Module(module) => {
-                receiver == self.project.info(*module).short_name()
-                    || self
-                        .project
-                        .scope(supply.module)
-                        .history(receiver)
-                        .iter()
-                        .any(crate::project::Binding::is_import)
+        matches!(&supply.kind, SupplyKind::Stored(receiver) if receiver != "self" && self.stores_on(supply, receiver, owner))
+    }
+
+    fn stores_on(&self, supply: &Supply, receiver: &str, owner: &Value<'s>) -> bool {
+        let project = self.project;
+        let is_import = || project.scope(supply.module).history(receiver).iter().any(Binding::is_import);
+        match (assigned_object(project, supply), owner) {
+            (None, _) => false,
+            (Some(Value::Unknown), Value::Module(module)) => {
+                receiver == project.info(*module).short_name() || is_import()
             }
-            _ => receiver != "self",
+            (Some(Value::Unknown), _) => true,
+            (Some(Value::Class(one) | Value::Instance(one)), Value::Class(other) | Value::Instance(other)) => {
+                project.is_subclass(one.class, other.class) || project.is_subclass(other.class, one.class)
+            }
+            (Some(object), _) => object == *owner,
         }
+    }
+
+    /// Python's own `setattr`: that of `monkeypatch` needs the attribute to exist.
+    fn is_in_setattr(&self, supply: &Supply) -> bool {
+        let line = self.project.module(supply.module).lines_of(supply.span);
+        supply.kind == SupplyKind::Quoted && line.trim_start().starts_with("setattr(")
     }
 
     fn has_supply(&self, name: &str, matters: impl Fn(&Supply) -> bool) -> bool {
@@ -188,7 +222,11 @@ impl<'s> Analysis<'_, 's> {
             self.project
                 .mentioning(name)
                 .flat_map(|module| {
-                    supplies(self.project.module(module).text(), name).map(move |kind| Supply { module, kind })
+                    supplies(self.project.module(module).text(), name).map(move |(at, kind)| Supply {
+                        module,
+                        span: Span::new(at, at + name.len()),
+                        kind,
+                    })
                 })
                 .collect()
         };
@@ -197,7 +235,19 @@ impl<'s> Analysis<'_, 's> {
     }
 }
 
-fn supplies<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = SupplyKind> {
+/// `None` if the text only looked like an assignment, as a dictionary's key or a format specification does.
+fn assigned_object<'s>(project: &Project<'s>, supply: &Supply) -> Option<Value<'s>> {
+    let (source, env) = (project.module(supply.module), project.env_at(supply.module, supply.span));
+    let mut object = None;
+    visit::statements(env.function().map_or(source.top_level(), |function| source.body(function.def)), &mut |stmt| {
+        stmt.for_each_target(&mut |target| {
+            object = object.or(target.as_attribute().filter(|_| target.span.end == supply.span.end));
+        });
+    });
+    object.map(|(object, _)| project.eval(&env, object))
+}
+
+fn supplies<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = (usize, SupplyKind)> {
     occurrences(text, name).filter_map(move |at| {
         let (before, after) = (&text[..at], &text[at + name.len()..]);
         let rest_of_line = after.split('\n').next().unwrap_or_default().trim_start();
@@ -206,7 +256,7 @@ fn supplies<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = SupplyKind
             && rest_of_line.split('(').next().is_some_and(|targets| targets.contains(" = "));
         let is_declared = rest_of_line.strip_prefix(':').is_some_and(|annotation| !annotation.trim().is_empty());
         let is_assigned = assigns(rest_of_line) || is_unpacked || is_declared;
-        match before.strip_suffix('.') {
+        let kind = match before.strip_suffix('.') {
             _ if after.starts_with(['"', '\'']) && before.ends_with(['"', '\'', '.']) => Some(SupplyKind::Quoted),
             Some(receiver) => {
                 let start = receiver.bytes().rposition(|byte| !crate::python::in_word(byte)).map_or(0, |end| end + 1);
@@ -215,6 +265,7 @@ fn supplies<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = SupplyKind
             None => {
                 (is_assigned || before.ends_with("def ") || before.ends_with("class ")).then_some(SupplyKind::Defined)
             }
-        }
+        };
+        Some((at, kind?))
     })
 }

@@ -4,7 +4,7 @@ use super::absence::Absence;
 use super::guards::{self, Guard};
 use super::{Analysis, broken_call, broken_import};
 use crate::api::Object;
-use crate::project::{Binding, Condition, Member, Place, Role, Symbol, Value};
+use crate::project::{Binding, Condition, Member, ModuleId, Place, Project, Role, Symbol, Typed, Value};
 use crate::python::{Expr, Span, StmtKind, is_dunder, unparse};
 
 pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, receiver: &'s Expr, name: &'s str) {
@@ -19,7 +19,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     let is_written = place.is_target();
     match &found {
         Member::Bound(symbol) if is_written && matches!(owner, Value::Instance(_)) => {
-            return check_setter(analysis, place, &owner, symbol, span);
+            return check_write(analysis, place, &owner, symbol, span);
         }
         Member::Bound(symbol) if matches!(owner, Value::Module(_)) => {
             return broken_import::check_runs(analysis, place, symbol, span);
@@ -34,7 +34,11 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     }
     let Some(absence) = analysis.absence(module, &owner, name, &found) else { return };
     let guard = guards::against(analysis, place, "AttributeError");
-    if guard == Guard::Expected || guards::is_probed(project, place, name) || guards::is_alternative(place) {
+    if guard == Guard::Expected
+        || guards::is_probed(project, place, name)
+        || guards::may_never_run(project, place, absence.is_removal())
+        || (is_narrowed(project, place, receiver, &owner) && analysis.is_supplied(name))
+    {
         return;
     }
     let is_package =
@@ -58,7 +62,18 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     broken_call::report(analysis, module, diagnostic, guard, name, absence.is_removal());
 }
 
-fn check_setter<'s>(
+/// Whether the function tests the object's class, so that its annotation may not be the whole truth.
+fn is_narrowed(project: &Project, place: &Place, receiver: &Expr, owner: &Value) -> bool {
+    let (Value::Instance(Typed { class, is_exact: false }), Some(user)) = (owner, place.env.function()) else {
+        return false;
+    };
+    let (text, receiver) = (project.module(user.module).source(user.def.span), unparse(receiver));
+    let is_other = |rest: &str| !rest.starts_with(&format!("{})", class.def.name));
+    text.split(&format!("isinstance({receiver}, ")).skip(1).any(is_other)
+        || text.contains(&format!("match {receiver}:"))
+}
+
+fn check_write<'s>(
     analysis: &mut Analysis<'_, 's>,
     place: &Place<'_, 's>,
     owner: &Value<'s>,
@@ -66,35 +81,31 @@ fn check_setter<'s>(
     span: Span,
 ) {
     let (project, Value::Instance(typed)) = (analysis.project, owner) else { return };
-    if !project.is_property(symbol) {
-        return;
-    }
-    let Object::Property { can_set: false, getter: Some(getter), .. } =
-        Object::of(project, Member::Bound(symbol.clone()))
-    else {
+    let (class, name) = (project.class(typed.class), symbol.name);
+    let (why, cause, note) = if class.style.is_frozen && class.own(name).is_some() {
+        ("is frozen", project.locate(typed.class.module, typed.class.def.span), "frozen here")
+    } else if project.is_property(symbol)
+        && let Object::Property { can_set: false, getter: Some(getter), .. } =
+            Object::of(project, Member::Bound(symbol.clone()))
+        && !project.traits(getter).is_opaque
+    {
+        ("is a property with no setter", project.locate(getter.module, getter.def.name_span), "read-only here")
+    } else {
         return;
     };
-    let guard = guards::against(analysis, place, "AttributeError");
-    let intercepts_writes = !matches!(project.inherited(&project.class(typed.class).ancestors, "__setattr__"), Member::External(path) if path.starts_with("builtins."));
-    if guard == Guard::Expected
-        || intercepts_writes
-        || project.traits(getter).is_opaque
-        || (!typed.is_exact
-            && !project
-                .subclasses_defining(typed.class, symbol.name)
-                .iter()
-                .all(|&class| project.class(class).own(symbol.name).is_none()))
-    {
+    let guard =
+        guards::against(analysis, place, "AttributeError").max(guards::against(analysis, place, "FrozenInstanceError"));
+    let intercepts_writes = !matches!(project.inherited(&class.ancestors, "__setattr__"), Member::External(path) if path.starts_with("builtins."));
+    let is_overridden =
+        || project.subclasses_defining(typed.class, name).iter().any(|&class| project.class(class).own(name).is_some());
+    if guard == Guard::Expected || intercepts_writes || (!typed.is_exact && is_overridden()) {
         return;
     }
     let diagnostic = broken_call::RULE
-        .at(
-            project.locate(place.env.module, span),
-            format!("`{}.{}` is a property with no setter", typed.class.def.name, symbol.name),
-        )
+        .at(project.locate(place.env.module, span), format!("`{}.{name}` {why}", typed.class.def.name))
         .symbol(project.symbol_path(symbol))
-        .evidence(project.locate(getter.module, getter.def.name_span), "read-only here");
-    broken_call::report(analysis, place.env.module, diagnostic, guard, format!("{} =", symbol.name), false);
+        .evidence(cause, note);
+    broken_call::report(analysis, place.env.module, diagnostic, guard, format!("{name} ="), false);
 }
 
 /// A name that its module no longer binds, or binds only for type checkers.
@@ -124,15 +135,24 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
         return;
     }
     let guard = guards::against(analysis, place, "NameError");
-    if guard == Guard::Expected || guards::is_probed(project, place, name) || guards::is_alternative(place) {
+    let removal = analysis.comparison().and_then(|comparison| {
+        let local =
+            || comparison.local_removal(place.env.function()?, name).filter(|_| matches!(found, Member::Missing));
+        comparison.removal(&Value::Module(module), name, &found).or_else(local)
+    });
+    if guard == Guard::Expected
+        || guards::is_probed(project, place, name)
+        || guards::may_never_run(project, place, removal.is_some())
+        || analysis.is_injected(name)
+    {
         return;
     }
-    let removal = analysis.comparison().and_then(|comparison| comparison.removal(&Value::Module(module), name, &found));
     let source = project.module(module);
     // Tools run scripts with names of their own, and programs add to the built-ins.
     let may_be_injected = || {
         project.sources.role(module) == Role::Script
             || name == "_"
+            || was_read_unbound(analysis, module, name)
             || source.source(source.line_span(source.line_of(span.start))).contains("noqa")
             || project.sources.layout.files().any(|other| {
                 project.module(other).mentions("builtins")
@@ -157,8 +177,24 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     broken_call::report(analysis, module, diagnostic, guard, name, absence.is_removal());
 }
 
+/// A module that got by without binding the name is given it from outside.
+fn was_read_unbound(analysis: &Analysis, module: ModuleId, name: &str) -> bool {
+    let earlier =
+        analysis.comparison().and_then(|comparison| Some((&comparison.before, comparison.earlier_module(module)?)));
+    let mut was_unbound = false;
+    if let Some((before, old)) = earlier {
+        before.walk(old, None, &mut |place| {
+            was_unbound |= place.expr.and_then(Expr::as_name) == Some(name)
+                && !place.is_target()
+                && !place.is_in_annotation()
+                && matches!(before.name(place.env, name, place.span().start), Member::Missing);
+        });
+    }
+    was_unbound
+}
+
 fn is_known_elsewhere(analysis: &Analysis, name: &str) -> bool {
-    let binds = |project: &crate::project::Project| {
+    let binds = |project: &Project| {
         project.mentioning(name).any(|module| project.scope(module).history(name).iter().any(Binding::runs_on_import))
     };
     crate::project::known::is_stdlib_module(name)

@@ -1,7 +1,7 @@
 //! `broken-call`.
 
 use super::guards::{self, Guard};
-use super::{Analysis, attributes, awaiting, possible_caller};
+use super::{Analysis, attributes, awaiting, broken_import, overrides, possible_caller};
 use crate::project::{Arguments, ClassRef, Member, Mismatch, ModuleId, Place, Project, Signature, Typed, Value};
 use crate::python::{Arg, ArgKind, Expr, Name, Span, StmtKind};
 use crate::report::{Diagnostic, Location, Rule, Severity};
@@ -17,7 +17,7 @@ left unawaited when its target became async.
 
 Targets are resolved through aliases, re-exports, inheritance, `super()`, `cls`, instances, annotations, pytest \
 fixtures, generated constructors and decorators that are known to pass their arguments on. Silent behind an unknown \
-decorator, on `*args` and `**kwargs`, under `hasattr`, and where the exception is expected.
+decorator, on what `*args` and `**kwargs` may supply, under `hasattr`, and where the exception is expected.
 
 Update the caller, or keep the old signature working.",
     red: "
@@ -40,38 +40,125 @@ Update the caller, or keep the old signature working.",
             return _add_tax(amount, 0.2)",
 };
 
+/// What a call passes.
+pub(super) struct Given<'s> {
+    args: &'s [Arg],
+    arguments: Arguments<'s>,
+    /// More may be passed than can be seen, so none can be said to be missing.
+    is_partial: bool,
+}
+
+impl<'s> Given<'s> {
+    fn of(args: &'s [Arg]) -> Self {
+        Arguments::of(args).map_or_else(|| Self::partial(args), |arguments| Self { args, arguments, is_partial: false })
+    }
+
+    fn partial(args: &'s [Arg]) -> Self {
+        let mut arguments = Arguments::default();
+        for one in args.chunks(1).filter_map(Arguments::of) {
+            arguments.positional += one.positional;
+            arguments.keywords.extend(one.keywords);
+        }
+        Self { args, arguments, is_partial: true }
+    }
+
+    pub fn mismatch(&self, signature: &Signature) -> Option<Mismatch> {
+        signature
+            .bind(&self.arguments)
+            .err()
+            .filter(|found| !(self.is_partial && matches!(found, Mismatch::Missing(_))))
+    }
+}
+
 pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, callee: &'s Expr, args: &'s [Arg]) {
-    let project = analysis.project;
-    let target = project.eval(place.env, callee);
-    match target {
-        Value::External(_) => return,
+    let target = analysis.project.eval(place.env, callee);
+    if (target.external() == "pytest.raises" || callee.last_name() == Some("assertRaises"))
+        && let [expected, tested @ Arg { kind: ArgKind::Positional, .. }, rest @ ..] = args
+        && guards::catches(&expected.value, "TypeError") == Guard::Absent
+    {
+        let target = analysis.project.eval(place.env, &tested.value);
+        let signature = analysis.project.signatures(&target).pop();
+        return check_binding(analysis, place, &tested.value, &target, signature, &Given::of(rest));
+    }
+    match &target {
+        Value::External(path) => return check_handed_over(analysis, place, path, args),
         Value::Unknown => {
             analysis.counts.unresolved += 1;
             check_former_method(analysis, place, callee);
             return possible_caller::check(analysis, place, callee, args);
         }
-        Value::Class(Typed { class, is_exact: true }) => check_abstract(analysis, place, callee, class),
+        Value::Class(Typed { class, is_exact: true }) => check_abstract(analysis, place, callee, *class),
         _ => awaiting::check(analysis, place, callee, &target),
     }
-    let (Some(signature), Some(arguments)) = (project.signatures(&target).pop(), Arguments::of(args)) else {
-        analysis.counts.unresolved += 1;
+    let (signature, given) = (analysis.project.signatures(&target).pop(), Given::of(args));
+    match signature.is_some() && !given.is_partial {
+        true => analysis.counts.calls += 1,
+        false => analysis.counts.unresolved += 1,
+    }
+    if signature.as_ref().is_some_and(|signature| given.mismatch(signature).is_none()) {
+        return overrides::check(analysis, place, callee, &target, &given);
+    }
+    check_binding(analysis, place, callee, &target, signature, &given);
+}
+
+/// Functions of the standard library that call, or import, their first argument.
+fn check_handed_over<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, function: &str, args: &'s [Arg]) {
+    let (project, [Arg { kind: ArgKind::Positional, value: first, .. }, rest @ ..]) = (analysis.project, args) else {
         return;
     };
-    analysis.counts.calls += 1;
-    let Err(mismatch) = signature.bind(&arguments) else { return };
+    let target = match function {
+        "functools.partial" | "asyncio.to_thread" => project.eval(place.env, first),
+        "dataclasses.replace" => project.attribute_value(&project.eval(place.env, first), "__class__"),
+        "importlib.import_module" => {
+            if let Some(path) = first.as_str().filter(|path| !path.starts_with('.')) {
+                broken_import::check_module(analysis, place, 0, path, first.span);
+            }
+            return;
+        }
+        _ => return,
+    };
+    check_binding(analysis, place, first, &target, project.signatures(&target).pop(), &Given::partial(rest));
+}
+
+/// A decorator or a raised class, which Python calls though no parentheses say so.
+pub(super) fn check_implied<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
+    let Some(callee) = place.expr else { return };
+    let is_this = |expr: &Expr| std::ptr::eq(expr, callee);
+    let positional = match &place.stmt.kind {
+        StmtKind::Raise { exception: Some(raised), .. } if is_this(raised) => 0,
+        StmtKind::Function(def) if def.decorators.iter().any(is_this) => 1,
+        StmtKind::Class(def) if def.decorators.iter().any(is_this) => 1,
+        _ => return,
+    };
+    let target = analysis.project.eval(place.env, callee);
+    if positional == 1 || matches!(target, Value::Class(_)) {
+        let given = Given { args: &[], arguments: Arguments { positional, keywords: Vec::new() }, is_partial: false };
+        check_binding(analysis, place, callee, &target, analysis.project.signatures(&target).pop(), &given);
+    }
+}
+
+fn check_binding<'s>(
+    analysis: &mut Analysis<'_, 's>,
+    place: &Place<'_, 's>,
+    callee: &'s Expr,
+    target: &Value<'s>,
+    signature: Option<Signature<'s>>,
+    given: &Given<'s>,
+) {
+    let project = analysis.project;
+    let Some((mismatch, signature)) = signature.and_then(|now| Some((given.mismatch(&now)?, now))) else { return };
     let guard = guards::against(analysis, place, "TypeError");
     let earlier =
-        analysis.comparison().and_then(|comparison| comparison.before.signatures(&comparison.earlier(&target)).pop());
-    let used_to_bind = earlier.filter(|earlier| earlier.bind(&arguments).is_ok());
-    let is_replaced = callee.as_attribute().is_some_and(|(_, name)| analysis.is_patched(place.env.module, name));
+        analysis.comparison().and_then(|comparison| comparison.before.signatures(&comparison.earlier(target)).pop());
+    let used_to_bind = earlier.filter(|earlier| given.mismatch(earlier).is_none());
     if guard == Guard::Expected
-        || guards::is_alternative(place)
-        || is_replaced
-        || may_be_overridden(analysis, place, &target, &arguments, used_to_bind.is_some())
+        || guards::may_never_run(project, place, used_to_bind.is_some())
+        || analysis.is_patched(place, callee)
+        || may_be_overridden(analysis, place, target, given, used_to_bind.is_some())
     {
         return;
     }
-    let Some((symbol, _)) = definition(project, &target) else { return };
+    let Some((symbol, _)) = definition(project, target) else { return };
     let name = callee
         .last_name()
         .filter(|_| !matches!(target, Value::Class(_)))
@@ -87,7 +174,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     let on_first_line = |span: &Span| source.line_of(span.start) == source.line_of(name_span(callee).start);
     let keyword = match &mismatch {
         Mismatch::UnknownKeyword(name) | Mismatch::PositionalOnly(name) | Mismatch::GivenTwice(name) => {
-            args.iter().find(|arg| matches!(&arg.kind, ArgKind::Keyword(given) if given == name))
+            given.args.iter().find(|arg| matches!(&arg.kind, ArgKind::Keyword(keyword) if keyword == name))
         }
         _ => None,
     };
@@ -97,7 +184,14 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
         .unwrap_or(Span { start: name_span(callee).start, end: whole.end });
     let diagnostic = RULE.at(project.locate(place.env.module, span), message).symbol(symbol.as_str());
     let diagnostic = with_cause(project, diagnostic, &signature, used_to_bind.as_ref(), &mismatch);
-    report(analysis, place.env.module, diagnostic, guard, format!("{name} {mismatch}"), used_to_bind.is_some());
+    report(
+        analysis,
+        place.env.module,
+        diagnostic,
+        guard,
+        format!("{name} {:?}", given.arguments),
+        used_to_bind.is_some(),
+    );
 }
 
 /// The last name of `a.b.c`, which is on the line that does the calling.
@@ -147,7 +241,7 @@ fn may_be_overridden<'s>(
     analysis: &Analysis<'_, 's>,
     place: &Place<'_, 's>,
     target: &Value<'s>,
-    arguments: &Arguments,
+    given: &Given,
     used_to_bind: bool,
 ) -> bool {
     let project = analysis.project;
@@ -186,7 +280,7 @@ fn may_be_overridden<'s>(
             Value::Class(_) => Value::Class(Typed::exact(class)),
             _ => project.attribute_value(&Value::Instance(Typed::exact(class)), name),
         };
-        project.signatures(&callee).iter().all(|signature| signature.bind(arguments).is_ok())
+        project.signatures(&callee).iter().all(|signature| given.mismatch(signature).is_none())
     };
     match used_to_bind {
         true => (is_placeholder || narrows) && project.subclasses_defining(typed.class, name).into_iter().any(accepts),

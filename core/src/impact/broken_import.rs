@@ -6,7 +6,7 @@ use super::{Analysis, attributes};
 use crate::files::path;
 use crate::project::mentions::occurrences;
 use crate::project::{
-    Binding, Condition, Doubt, Form, FromImport, Member, ModuleId, Place, Project, Symbol, Value, known,
+    Binding, BindingKind, Condition, Doubt, Form, FromImport, Member, ModuleId, Place, Project, Symbol, Value, known,
 };
 use crate::python::{Span, StmtKind};
 use crate::report::{Rule, Severity};
@@ -74,7 +74,7 @@ pub(super) fn check_statement<'s>(analysis: &mut Analysis<'_, 's>, place: &Place
 }
 
 /// Returns the module, if it is the project's.
-fn check_module<'s>(
+pub(super) fn check_module<'s>(
     analysis: &mut Analysis<'_, 's>,
     place: &Place<'_, 's>,
     level: u32,
@@ -169,8 +169,10 @@ fn report<'s>(
     absence: &Absence,
 ) {
     let (project, importer) = (analysis.project, place.env.module);
-    let is_optional = place.condition == Condition::TypeChecking || guards::is_alternative(place);
+    // A call may import a module that was made as the program ran.
+    let is_optional = place.condition == Condition::TypeChecking || place.expr.is_some();
     if guards::against(analysis, place, "ModuleNotFoundError") != Guard::Absent
+        || guards::may_never_run(project, place, absence.is_removal())
         || (is_optional && !absence.is_removal())
     {
         return;
@@ -189,7 +191,11 @@ fn report<'s>(
 /// A module-level name that is needed at run time must be bound at run time.
 pub(super) fn check_runs<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, symbol: &Symbol<'s>, span: Span) {
     let (project, user, module) = (analysis.project, place.env.module, symbol.module());
-    if symbol.bindings.iter().any(|binding| binding.condition != Condition::TypeChecking) || place.is_target() {
+    // A bare annotation tells type checkers of a name that something else supplies.
+    let is_supplied = |binding: &Binding| {
+        binding.condition != Condition::TypeChecking || matches!(binding.kind, BindingKind::Declaration(_))
+    };
+    if symbol.bindings.iter().any(is_supplied) || place.is_target() {
         return;
     }
     let is_own_name = place.expr.is_some_and(|expr| expr.as_name().is_some());
@@ -215,6 +221,7 @@ pub(super) fn check_runs<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
         || guards::against(analysis, place, error) != Guard::Absent
         || is_after_type_checking(project, place)
         || guards::is_alternative(place)
+        || (is_own_name && analysis.is_injected(symbol.name))
         || analysis.is_stored_on(&Value::Module(module), symbol.name)
     {
         return;

@@ -1,13 +1,16 @@
 //! Whether the code around a place expects it to fail.
 
 use super::Analysis;
-use crate::project::{Place, Project, known};
+use crate::project::mentions::occurrences;
+use crate::project::{Place, Project, Value, known};
 use crate::python::{Expr, ExprKind, Stmt, StmtKind, positional, visit};
 
 /// Parts of the names of calls and context managers that take an exception to expect.
 const EXPECTING: [&str; 6] = ["raises", "Raises", "suppress", "xfail", "expect", "throws"];
 /// Parts of the names of decorators whose test does not run, or is meant to fail.
 const DISABLING: [&str; 4] = ["xfail", "XFAIL", "expectedFailure", "SKIP"];
+/// What a handler catches in order to try another way.
+const FALLBACKS: [&str; 4] = ["ModuleNotFoundError", "AttributeError", "TypeError", "NameError"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guard {
@@ -26,8 +29,7 @@ pub(super) fn against(analysis: &Analysis, place: &Place, exception: &str) -> Gu
         Some(_) => Guard::Expected,
         None => Guard::Absent,
     };
-    let (span, source) = (place.span(), project.module(place.env.module));
-    let in_block = |block: &[Stmt]| block.iter().any(|stmt| stmt.span.contains(span));
+    let source = project.module(place.env.module);
     let mut guard = Guard::Absent;
     let mut is_deferred = false;
     for outer in place.enclosing() {
@@ -38,13 +40,17 @@ pub(super) fn against(analysis: &Analysis, place: &Place, exception: &str) -> Gu
             }
             (Some(call), _) if is_deferred => expectation(call, exception),
             (Some(_), _) => Guard::Absent,
-            (None, StmtKind::Try { body, handlers, .. }) if in_block(body) => {
+            (None, StmtKind::Try { body, handlers, .. }) if holds(body, place) => {
                 let catches = handlers.iter().map(|handler| {
-                    handler.exception.as_ref().map_or(Guard::Blanket, |caught| catches(caught, exception))
+                    let raises = matches!(handler.body.last(), Some(Stmt { kind: StmtKind::Raise { .. }, .. }));
+                    match handler.exception.as_ref().map_or(Guard::Blanket, |caught| catches(caught, exception)) {
+                        Guard::Blanket if raises => Guard::Absent,
+                        guard => guard,
+                    }
                 });
                 catches.max().unwrap_or(Guard::Absent)
             }
-            (None, StmtKind::With { items, body, .. }) if in_block(body) => {
+            (None, StmtKind::With { items, body, .. }) if holds(body, place) => {
                 items.iter().map(|item| expectation(&item.manager, exception)).max().unwrap_or(Guard::Absent)
             }
             (None, StmtKind::Function(def)) => {
@@ -75,7 +81,7 @@ fn expectation(call: &Expr, exception: &str) -> Option<Guard> {
     Some(expected.map(|caught| catches(caught, exception)).max().unwrap_or(Guard::Expected))
 }
 
-fn catches(caught: &Expr, exception: &str) -> Guard {
+pub fn catches(caught: &Expr, exception: &str) -> Guard {
     if let Some(choices) = caught.as_items() {
         return choices.iter().map(|choice| catches(choice, exception)).max().unwrap_or(Guard::Absent);
     }
@@ -92,7 +98,7 @@ fn catches(caught: &Expr, exception: &str) -> Guard {
 pub fn is_probed(project: &Project, place: &Place, name: &str) -> bool {
     let module = place.env.module;
     let source = project.module(module);
-    crate::project::mentions::occurrences(source.text(), name).any(|at| {
+    occurrences(source.text(), name).any(|at| {
         let line = source.source(source.line_span(source.line_of(at as u32)));
         source.text()[..at].ends_with(['"', '\''])
             && ["hasattr", "getattr", "dir(", "vars(", "__dict__", "globals()", "signature"]
@@ -101,46 +107,63 @@ pub fn is_probed(project: &Project, place: &Place, name: &str) -> bool {
     })
 }
 
-/// Whether an enclosing test picks between versions, platforms or types, so that this place may never run.
+/// Whether an enclosing test or handler picks between versions, platforms or features, so that this may never run.
 pub fn is_alternative(place: &Place) -> bool {
-    let mut tests = Vec::new();
-    for outer in place.enclosing() {
-        match (outer.expr.map(|expr| &expr.kind), &outer.stmt.kind) {
-            (Some(ExprKind::Conditional { test, .. }), _) => tests.push(&**test),
-            (Some(ExprKind::Logical { operands, .. }), _) => {
-                tests.extend(operands.iter().filter(|operand| operand.span.end < place.span().start))
-            }
-            (None, StmtKind::If { branches, .. }) => tests
-                .extend(branches.iter().map(|branch| &branch.test).filter(|test| test.span.end < place.span().start)),
-            (None, StmtKind::Function(def)) => {
-                tests.extend(def.decorators.iter().filter(|decorator| {
-                    decorator.without_call().last_name().is_some_and(|name| name.starts_with("skip"))
-                }))
-            }
-            (None, StmtKind::Try { handlers, .. }) => {
-                let falls_back = |caught: &Expr| {
-                    ["ModuleNotFoundError", "AttributeError", "TypeError", "NameError"]
-                        .iter()
-                        .any(|error| catches(caught, error) == Guard::Expected)
-                };
-                let mut around =
-                    handlers.iter().filter(|handler| handler.body.iter().any(|stmt| stmt.span.contains(place.span())));
-                if around.any(|handler| handler.exception.as_ref().is_some_and(falls_back)) {
-                    return true;
-                }
-            }
-            _ => {}
-        }
-    }
-    let mut is_alternative = false;
-    for test in tests {
+    is_chosen(place, None)
+}
+
+/// As `is_alternative`. But a fault that a change is seen to cause strikes on whichever platform runs it, so then only
+/// a choice of version counts, or one that looks at the project's own code.
+pub fn may_never_run<'s>(project: &Project<'s>, place: &Place<'_, 's>, is_caused: bool) -> bool {
+    is_chosen(place, is_caused.then_some(project))
+}
+
+fn is_chosen<'s>(place: &Place<'_, 's>, own_code: Option<&Project<'s>>) -> bool {
+    let is_choice = |test: &'s Expr| {
+        let mut is_choice = false;
         visit::expressions(test, &mut |part| {
-            let name = part.last_name().unwrap_or_default().to_ascii_lowercase();
-            is_alternative |= name.contains("version")
-                || name.starts_with("py2")
-                || name.starts_with("py3")
-                || matches!(&*name, "platform" | "hasattr" | "signature");
+            let name = part.without_call().last_name().unwrap_or_default();
+            let lower = name.to_ascii_lowercase();
+            let probed = part.as_call().and_then(|(_, args)| positional(args).next());
+            let probes = |project: &Project<'s>| {
+                probed.is_some_and(|object| {
+                    !matches!(project.eval(place.env, object), Value::Unknown | Value::External(_))
+                })
+            };
+            is_choice |= match name {
+                "__version__" | "version_info" | "signature" => true,
+                "hasattr" => own_code.is_none_or(probes),
+                _ if name.contains("VERSION") || lower.starts_with("py2") || lower.starts_with("py3") => true,
+                _ => own_code.is_none() && (lower.contains("version") || lower == "platform"),
+            };
         });
-    }
-    is_alternative
+        is_choice
+    };
+    let is_earlier_choice = |test: &'s Expr| test.span.end < place.span().start && is_choice(test);
+    place.enclosing().any(|outer| match (outer.expr.map(|expr| &expr.kind), &outer.stmt.kind) {
+        (Some(ExprKind::Conditional { test, .. }), _) => is_choice(test),
+        (Some(ExprKind::Logical { operands, .. }), _) => operands.iter().any(is_earlier_choice),
+        (None, StmtKind::If { branches, .. }) => branches.iter().any(|branch| is_earlier_choice(&branch.test)),
+        (None, StmtKind::Function(def)) => def.decorators.iter().any(|decorator| {
+            decorator.without_call().last_name().is_some_and(|name| name.starts_with("skip")) && is_choice(decorator)
+        }),
+        (None, StmtKind::Try { body, handlers, .. }) => {
+            let falls_back = |caught: &Expr| FALLBACKS.iter().any(|error| catches(caught, error) == Guard::Expected);
+            let mut around = handlers.iter().filter(|handler| holds(&handler.body, place));
+            around.any(|handler| handler.exception.as_ref().is_some_and(falls_back))
+                && own_code.is_none_or(|project| body.iter().any(|stmt| tries_another_way(project, place, stmt)))
+        }
+        _ => false,
+    })
+}
+
+/// Whether a statement imports from the project, or uses the same object as the place that falls back from it.
+fn tries_another_way(project: &Project, place: &Place, stmt: &Stmt) -> bool {
+    let (module, root) = (place.env.module, place.expr.and_then(|expr| expr.without_call().root_name()));
+    project.imported_by_statement(module, stmt).iter().any(|found| found.module.is_some())
+        || root.is_some_and(|root| occurrences(project.module(module).source(stmt.span), root).next().is_some())
+}
+
+fn holds(block: &[Stmt], place: &Place) -> bool {
+    block.iter().any(|stmt| stmt.span.contains(place.span()))
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::guards::{self, Guard};
 use super::{Analysis, attributes, broken_call};
 use crate::change::Comparison;
-use crate::project::{Arguments, FunctionRef, Place, Signature, Value, known};
+use crate::project::{Arguments, Doubt, FunctionRef, Member, Place, Signature, Typed, Value, known};
 use crate::python::{Arg, Expr, is_dunder};
 use crate::report::{Diagnostic, Rule, Severity};
 
@@ -64,7 +64,7 @@ impl<'s> Suspects<'s> {
                 .classes_in(new)
                 .into_iter()
                 .filter(|_| !edit.members.is_empty())
-                .map(|class| Value::Instance(crate::project::Typed::exact(class)));
+                .map(|class| Value::Instance(Typed::exact(class)));
             let owners = classes.map(|owner| (comparison.earlier(&owner), owner, &edit.members)).chain([(
                 Value::Module(old),
                 Value::Module(new),
@@ -76,8 +76,11 @@ impl<'s> Suspects<'s> {
                     let (Value::Function(function) | Value::Method { function, .. }) = was else { continue };
                     let is = after.signatures(&after.attribute_value(&owner, name)).pop();
                     let is_gone = || {
+                        // Under an unknown base, a method that does not extend the base's is probably the only one.
                         function.owner.is_some()
-                            && comparison.removal(&owner, name, &after.attribute(&owner, name)).is_some()
+                            && !after.attribute(&owner, name).exists()
+                            && !before.module(function.module).source(function.def.span).contains("super(")
+                            && !has_moved(comparison, name)
                     };
                     if let Some(was) =
                         before.signatures(&was).pop().filter(|_| function.module == old && (is.is_some() || is_gone()))
@@ -89,6 +92,15 @@ impl<'s> Suspects<'s> {
         }
         suspects
     }
+}
+
+/// Whether the change gave a method of this name to some class.
+fn has_moved(comparison: &Comparison, name: &str) -> bool {
+    let edited = comparison.edits().iter().filter(|edit| edit.members.contains(name)).filter_map(|edit| edit.after);
+    edited.flat_map(|module| comparison.after.classes_in(module)).any(|class| {
+        comparison.after.class(class).own(name).is_some()
+            && comparison.earlier_class(class).is_none_or(|old| comparison.before.class(old).own(name).is_none())
+    })
 }
 
 pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, callee: &'s Expr, args: &'s [Arg]) {
@@ -107,7 +119,12 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     let is_resolved = match project.eval(place.env, receiver) {
         Value::Unknown => false,
         // Its class was resolved, and `broken-call` has judged it, unless the member is one that we cannot see.
-        owner => !matches!(project.attribute(&owner, name), crate::project::Member::Unknown(_)),
+        owner => match project.attribute(&owner, name) {
+            found @ Member::Unknown(doubt) => {
+                matches!(doubt, Doubt::Getattr | Doubt::Opaque) || comparison.removal(&owner, name, &found).is_some()
+            }
+            _ => true,
+        },
     };
     if is_common
         || is_resolved

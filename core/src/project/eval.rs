@@ -104,14 +104,22 @@ impl<'s> Project<'s> {
             ExprKind::Await(call) => {
                 call.as_call().map_or(Value::Unknown, |(callee, args)| self.call_result(env, callee, args, true))
             }
-            ExprKind::Subscript { value, .. } => match self.eval(env, value) {
+            ExprKind::Subscript { value, index } => match self.eval(env, value) {
                 Value::Class(generic) if !self.class(generic.class).is_enum() && !self.has_metaclass(generic.class) => {
                     Value::Class(generic)
                 }
+                // A longer chain would be evaluated twice at every link.
+                Value::Unknown if value.root_name().is_some() => self.indexed(env, value, index),
                 _ => Value::Unknown,
             },
+            ExprKind::Logical { op: Op::Or, operands } => self.either(env, operands),
+            ExprKind::Conditional { then, otherwise, .. } => self.either(env, [&**then, otherwise]),
             _ => Value::Unknown,
         }
+    }
+
+    fn either(&self, env: &Env<'s>, choices: impl IntoIterator<Item = &'s Expr>) -> Value<'s> {
+        agreed(choices.into_iter().filter(|choice| !choice.is_none()).map(|choice| self.eval(env, choice)))
     }
 
     pub fn attribute_value(&self, owner: &Value<'s>, name: &str) -> Value<'s> {
@@ -139,6 +147,13 @@ impl<'s> Project<'s> {
             // A subclass may set the attribute to anything; it would override a `def` in kind.
             Value::Class(_) | Value::Function(_) if !receiver.is_exact && !is_defined_here => Value::Unknown,
             Value::Function(function) if is_in_class_body => Value::Method { function, receiver, on_instance },
+            // `name = Other.method` in a class body: a plain function again, unless it is bound already.
+            Value::Method { function, on_instance: false, .. } if is_in_class_body => {
+                match self.traits(function).receiver {
+                    Receiver::Instance if receiver.is_exact => Value::Method { function, receiver, on_instance },
+                    _ => Value::Unknown,
+                }
+            }
             Value::Instance(typed) if is_in_class_body && self.may_be_descriptor(typed.class) => Value::Unknown,
             Value::Instance(typed) => Value::Instance(Typed { is_exact: false, ..typed }),
             value => value,
@@ -168,28 +183,13 @@ impl<'s> Project<'s> {
                 .function()
                 .is_some_and(|def| def.decorators.iter().any(|decorator| decorator.last_name() == Some("overload")))
         };
-        let mut relevant = symbol.bindings.iter().filter(|binding| {
+        let relevant = symbol.bindings.iter().filter(|binding| {
             let is_placeholder = binding.annotation().is_none() && binding.value().is_some_and(Expr::is_none);
             let is_unused =
                 matches!(binding.kind, BindingKind::Deleted) || (runs && binding.condition == Condition::TypeChecking);
             !is_placeholder && !is_unused && !is_overload(binding)
         });
-        let Some(first) = relevant.next().filter(|_| !is_rebound).map(|binding| self.binding_value(symbol, binding))
-        else {
-            return Value::Unknown;
-        };
-        relevant
-            .try_fold(first, |agreed, binding| match agreed {
-                Value::Unknown => None,
-                Value::Instance(one) => match self.binding_value(symbol, binding) {
-                    Value::Instance(other) if one.class == other.class => {
-                        Some(Value::Instance(Typed { is_exact: one.is_exact && other.is_exact, ..one }))
-                    }
-                    _ => None,
-                },
-                _ => (self.binding_value(symbol, binding) == agreed).then_some(agreed),
-            })
-            .unwrap_or(Value::Unknown)
+        agreed(relevant.filter(|_| !is_rebound).map(|binding| self.binding_value(symbol, binding)))
     }
 
     pub fn binding_value(&self, symbol: &Symbol<'s>, binding: &Binding<'s>) -> Value<'s> {
@@ -199,6 +199,8 @@ impl<'s> Project<'s> {
                 return Value::Function(FunctionRef { module, def, owner: symbol.env.class() });
             }
             BindingKind::Class(def) => return Value::Class(Typed::exact(ClassRef { module, def })),
+            // It may be an ancestor's, whose place and method are in another module than the symbol's.
+            BindingKind::Variable { annotation: None, value: None } => return Value::Unknown,
             _ => {}
         }
         self.remembered(module, binding.span, || {
@@ -211,6 +213,7 @@ impl<'s> Project<'s> {
                     self.import_target(module, binding).map_or(Value::Unknown, |target| self.value_of(target))
                 }
                 BindingKind::Parameter(param) => self.parameter_value(&env, param),
+                BindingKind::Temporary => binding.iterable.map_or(Value::Unknown, |items| self.iterated(&env, items)),
                 BindingKind::Entered(manager) => self.entered(&env, manager),
                 BindingKind::Variable { value: Some(value), .. } => match self.eval(&env, value) {
                     // A proxy is annotated as what it stands for, and the type checker is told to look away.
@@ -278,6 +281,10 @@ impl<'s> Project<'s> {
                 (Value::External(form), items) => {
                     return match (form.as_str(), items) {
                         ("typing.Optional" | "typing.Final" | "typing.ClassVar", None) => self.annotated(env, index),
+                        ("builtins.type" | "typing.Type", None) => match self.annotated(env, index) {
+                            Value::Instance(typed) => Value::Class(typed),
+                            _ => Value::Unknown,
+                        },
                         ("typing.Annotated", Some([inner, ..])) => self.annotated(env, inner),
                         ("typing.Union", Some([inner, none])) if none.is_none() => self.annotated(env, inner),
                         _ => Value::Unknown,
@@ -356,4 +363,21 @@ impl<'s> Project<'s> {
         }
         current
     }
+}
+
+/// What all of the values are.
+fn agreed<'s>(mut values: impl Iterator<Item = Value<'s>>) -> Value<'s> {
+    let mut agreed = values.next().unwrap_or(Value::Unknown);
+    while agreed != Value::Unknown
+        && let Some(next) = values.next()
+    {
+        agreed = match (agreed, next) {
+            (Value::Instance(one), Value::Instance(other)) if one.class == other.class => {
+                Value::Instance(Typed { is_exact: one.is_exact && other.is_exact, ..one })
+            }
+            (one, other) if one == other => one,
+            _ => Value::Unknown,
+        };
+    }
+    agreed
 }

@@ -16,6 +16,8 @@ pub struct Binding<'s> {
     pub condition: Condition,
     /// For an attribute that is assigned through `self`, the method that does so.
     pub method: Option<&'s Function>,
+    /// For the one variable of a loop, what it runs over.
+    pub iterable: Option<&'s Expr>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -159,7 +161,9 @@ impl<'s> Scope<'s> {
             StmtKind::Delete(targets) => {
                 targets.iter().for_each(|target| self.bind_target(target, |span| binding(BindingKind::Deleted, span)))
             }
-            StmtKind::For { target, .. } => self.bind_target(target, |span| early(BindingKind::Temporary, span)),
+            StmtKind::For { target, iterable, .. } => {
+                self.bind_target(target, |span| early(BindingKind::Temporary, span).looping(target, iterable))
+            }
             StmtKind::With { items, .. } => {
                 for (item, target) in items.iter().filter_map(|item| Some((item, item.target.as_ref()?))) {
                     let kind = if target.as_name().is_some() {
@@ -214,7 +218,17 @@ impl<'s> Scope<'s> {
 
 impl<'s> Binding<'s> {
     pub fn new(kind: BindingKind<'s>, span: Span, statement: Span, condition: Condition) -> Self {
-        Self { kind, span, statement, condition, method: None }
+        Self { kind, span, statement, condition, method: None, iterable: None }
+    }
+
+    /// As a variable of the loop `for target in iterable`.
+    pub fn looping(self, target: &Expr, iterable: &'s Expr) -> Self {
+        Self { iterable: (target.span == self.span).then_some(iterable), ..self }
+    }
+
+    /// The variable of a lambda or a comprehension.
+    pub fn temporary(span: Span) -> Self {
+        Self::new(BindingKind::Temporary, span, span, Condition::Always)
     }
 
     pub fn is_import(&self) -> bool {

@@ -144,7 +144,9 @@ impl<'s> Walker<'_, 's> {
                 self.expr(body, &env.inline(scope), &place);
             }
             ExprKind::Comprehension(comprehension) => {
-                comprehension.clauses.iter().for_each(|clause| scope.bind_target(&clause.target, temporary));
+                for clause in &comprehension.clauses {
+                    scope.bind_target(&clause.target, |span| temporary(span).looping(&clause.target, &clause.iterable));
+                }
                 let inner = env.inline(scope);
                 // The first iterable is evaluated outside.
                 let is_outside = |child: &Expr| std::ptr::eq(child, &comprehension.clauses[0].iterable);
