@@ -17,9 +17,7 @@ const TOOL: &str = "#- pyproject.toml\n[project.scripts]\nshop = 'shop.cli:main'
 const JOB: &str = "#+ shop/job.py\ndef sweep(): return 1\n";
 
 fn judge(change: Change, all: bool) -> Report<CheckDetail> {
-    let mut options = CheckOptions::default();
-    options.all = all;
-    check::check(&Subject::Change(change), &options).unwrap()
+    check::check(&Subject::Change(change), &CheckOptions { all, refactor: false }).unwrap()
 }
 
 fn run(fixture: &str) -> Report<CheckDetail> {
@@ -152,6 +150,8 @@ fn launchers_and_settings() {
         ("#+ deploy/sweep.service\n[Service]\nExecStart=/usr/bin/python3 -m shop.job", ""),
         ("#+ Procfile\nweb: gunicorn shop.job:sweep", ""),
         ("#+ Makefile\nsweep:\n\tpython -c 'from shop.job import sweep; sweep()'", ""),
+        ("#+ shop/job.py\n#!/bin/python\ndef sweep(): ...\n#+ run.sh\npython -c 'from shop.job import sweep'", ""),
+        ("#+ web/app.js\nfetch('/shop/job')", "shop.job!"),
         ("#+ serverless.yml\nhandler: shop/job.sweep", ""),
         ("#+ template.yaml\nCodeUri: shop/\nHandler: job.sweep", ""),
         ("#+ logging.json\n{\"()\": \"shop.job.sweep\"}", ""),
@@ -229,6 +229,8 @@ fn computed_imports() {
         ("importlib.import_module('.plugins.{}'.format(name), __package__)", "shop.job!"),
         ("importlib.import_module('.' + name, plugins.__name__)", "shop.job!"),
         ("importlib.import_module(f'{name}.csv')", "shop.job!"),
+        ("importlib.import_module(f'shop.{name}.csv')", "shop.job!"),
+        ("import_string(f'shop.plugins.{name}.export')", "shop.job!"),
         ("importlib.import_module('shop.plugins.csv')", "shop.job!"),
         ("importlib.import_module(f'other.{name}')", "shop.job! shop.plugins.csv!"),
         ("pkgutil.iter_modules(plugins.__path__)", "shop.job!"),
@@ -237,6 +239,7 @@ fn computed_imports() {
     ]);
     check(&base, &[
         ("#+ shop/plugins/__init__.py\nimport importlib\ndef __getattr__(name): importlib.import_module(name)", "shop.job!"),
+        ("#+ shop/plugins/__init__.py\ndef __getattr__(name): __import__(name, {'by': 'shop'})", "shop.job!"),
         ("#+ tests/test_all.py\nimport importlib\ndef test(name): importlib.import_module(f'shop.{name}')", "shop.job! shop.plugins.csv!"),
     ]);
     let report = run(&format!("{base}#+ shop/cart.py\ndef total(name): __import__(f'shop.plugins.{{name}}')"));
@@ -371,6 +374,7 @@ fn an_audit_classifies_every_module_and_only_warns() {
 
     assert_eq!(unwired(&audit(&format!("{LIBRARY}{AUDITED}"))), "");
     assert_eq!(unwired(&audit(&format!("{TOOL}{JOB}"))), "shop.job");
+    assert_eq!(unwired(&audit(&format!("{TOOL}{JOB}#+ shop/__init__.py\nfrom .cart import total"))), "");
     let both = judge(fixture::change(&format!("{APPLICATION}{AUDITED}{JOB}")), true);
     assert_eq!(unwired(&both), "shop.job! shop.spare shop.tried");
     assert!(run(&format!("{APPLICATION}{JOB}")).detail.modules.is_empty());

@@ -5,7 +5,7 @@ use super::graph::{Site, Use};
 use super::survey::Survey;
 use crate::files::path;
 use crate::project::mentions::occurrences;
-use crate::project::{Env, Member, ModuleId, Place, Role, Value};
+use crate::project::{Env, Form, Member, ModuleId, Place, Role, Value};
 use crate::python::{Arg, Expr, ExprKind, Op, StringPart, argument, visit};
 
 /// Calls that load a module by its name or path, or that list or load a package's modules.
@@ -42,27 +42,21 @@ impl<'s> Survey<'_, 's> {
             }
             _ => HOLE.to_string(),
         };
+        // All but Python's own importers also take the name of an object in a module.
+        let may_name_object = name.starts_with("import_") && name != "import_module";
         let Some((start, rest)) = pattern.split_once(HOLE) else {
             return self.read_command(&pattern, &Use::new(used.user, used.site, "imported by name"));
         };
         let end = rest.rsplit(HOLE).next().unwrap_or_default();
+        let end = end.rsplit_once(['.', ':']).filter(|_| may_name_object).map_or(end, |(module, _)| module);
         if start.len() > 1 || end.len() > 1 {
-            let start = start.split(':').next().unwrap_or_default();
-            let fits = |name: &str| match end.split_once(':').map_or(end, |(module, _)| module) {
-                // What follows the hole may end in an attribute, and so may what comes before it.
-                _ if start.strip_prefix(name).is_some_and(|rest| matches!(rest, "" | ".")) => true,
-                end => {
-                    name.starts_with(start)
-                        && (!start.is_empty()
-                            || name.ends_with(end)
-                            || end
-                                .rsplit_once('.')
-                                .is_some_and(|(module, _)| module.len() > 1 && name.ends_with(module)))
-                }
+            let fits = |name: &str| {
+                name.starts_with(start) && name.ends_with(end)
+                    || may_name_object && matches!(start.strip_prefix(name), Some("." | ":"))
             };
             let found: Vec<_> =
                 project.sources.layout.files().filter(|&module| fits(&project.info(module).name)).collect();
-            if !found.is_empty() || !start.is_empty() {
+            if !found.is_empty() || start.len() > 1 {
                 return self.link_loaded(found, &used);
             }
         }
@@ -73,13 +67,14 @@ impl<'s> Survey<'_, 's> {
         self.link_open_ended(env.module, &used);
     }
 
-    /// With nothing to go by, it may load from its own package, or from a folder that its file names.
+    /// With nothing to go by, it may load from its own package, or from another folder that its file names.
     fn link_open_ended(&mut self, loader: ModuleId, used: &Use) {
         let (project, layout) = (self.project, &self.project.sources.layout);
         let text = project.module(loader).text();
         let is_named = |&folder: &ModuleId| {
-            let name = project.info(folder).short_name();
-            project.info(folder).form != crate::project::Form::File
+            let (info, name) = (project.info(folder), project.info(folder).short_name());
+            info.form != Form::File
+                && path::relative_to(&project.info(loader).path, &info.location).is_none()
                 && occurrences(text, name).any(|at| {
                     let rest = &text[at + name.len()..];
                     rest.starts_with(['"', '\'', '/']) || rest.starts_with(".__")
@@ -114,9 +109,10 @@ impl<'s> Survey<'_, 's> {
     fn packages_in(&self, env: &Env<'s>, argument: &'s Expr) -> Vec<ModuleId> {
         let project = self.project;
         let mut found = Vec::new();
-        visit::expressions(argument, &mut |expr| match expr.as_attribute() {
-            Some((package, "__path__" | "__file__")) => found.extend(self.module_of(env, package)),
-            _ => {}
+        visit::expressions(argument, &mut |expr| {
+            if let Some((package, "__path__" | "__file__")) = expr.as_attribute() {
+                found.extend(self.module_of(env, package));
+            }
         });
         found.extend(self.module_of(env, argument));
         if let Some(name) = project.string(env, argument) {

@@ -94,7 +94,7 @@ impl Survey<'_, '_> {
                 );
                 self.read_command(line, &used);
                 for word in tokens(line).flat_map(|token| token.split(['.', ':'])) {
-                    self.link_bare_name(None, word, &used);
+                    self.link_bare_name(word, line, &used);
                 }
             }
         }

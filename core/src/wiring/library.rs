@@ -3,7 +3,9 @@
 use super::graph::{Item, Level, Site, Use, User};
 use super::survey::Survey;
 use super::{conventions, items, launchers};
+use crate::api::public_names;
 use crate::project::{ModuleId, Role};
+use crate::python::is_dunder;
 
 /// How many modules are tried as a quick proof that entry points do not reach everything.
 const SAMPLED_MODULES: usize = 8;
@@ -20,8 +22,18 @@ impl Survey<'_, '_> {
         modules.iter().for_each(|&module| self.graph.link_module(module, &used));
     }
 
+    /// With no change to say which module is new, a package that exports names is taken at its word.
+    pub fn is_program_but_for_one(&self, unreached: &[ModuleId]) -> bool {
+        let layout = &self.project.sources.layout;
+        let with_code: Vec<_> = unreached.iter().copied().filter(|&module| self.has_product_code(module)).collect();
+        let [only] = with_code[..] else { return false };
+        let exports_names = |package| public_names(self.project, package).iter().any(|name| !is_dunder(name.name));
+        !std::iter::successors(layout.parent(only), |&inner| layout.parent(inner)).any(exports_names)
+            && self.runs_all_but(&with_code)
+    }
+
     /// Whether there are entry points, and they reach all of the product but `left_out`. For a survey of every module.
-    pub fn runs_all_but(&self, left_out: &[ModuleId]) -> bool {
+    fn runs_all_but(&self, left_out: &[ModuleId]) -> bool {
         let modules = || self.graph.nodes.iter().filter(|node| node.item.definition.is_none());
         let is_entry = |cause: &Use| [conventions::STARTED, launchers::LAUNCHED].contains(&cause.how);
         let others =
@@ -36,7 +48,7 @@ impl Survey<'_, '_> {
         let project = self.project;
         let survey = |items: Vec<Item<'_>>| {
             let mut survey = Survey::new(project, items.iter().map(|item| Item::module(item.module)).collect(), false);
-            survey.read_product(&[]);
+            survey.read_product(project.sources.layout.files());
             survey
         };
         // Long names are mentioned by few files, and what its package does not import is often imported by nothing.

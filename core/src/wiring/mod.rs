@@ -73,9 +73,9 @@ pub struct ModuleReach {
     pub module: String,
     pub path: String,
     pub reach: Reach,
-    /// It is itself a test, or a helper in a folder of tests.
+    /// It is itself a test, or is there to help tests.
     pub is_test: bool,
-    /// What reaches it. Null for a test, and for a dead module.
+    /// What reaches it. Null if nothing does, and for a test.
     pub reason: Option<String>,
 }
 
@@ -95,7 +95,7 @@ pub fn of_change(comparison: &Comparison, is_application: bool) -> Wiring {
     }
     let added: Vec<_> = items.iter().filter(|item| item.definition.is_none()).map(|item| item.module).collect();
     let mut survey = Survey::new(&comparison.after, items, is_application);
-    survey.read_product(&comparison.edits().iter().filter_map(|edit| edit.after).collect::<Vec<_>>());
+    survey.read_product(comparison.edits().iter().filter_map(|edit| edit.after));
     let api = survey.unreached_api();
     if !api.iter().any(|&module| survey.has_product_code(module)) || !survey.program_runs_all_but(&added) {
         survey.link_api(&api);
@@ -107,10 +107,9 @@ pub fn of_change(comparison: &Comparison, is_application: bool) -> Wiring {
 /// All the unwired code of a tree, and what reaches each module.
 pub fn audit(project: &Project, is_application: bool) -> Wiring {
     let mut survey = Survey::new(project, items::all(project, is_application), is_application);
-    survey.read_product(&[]);
+    survey.read_product(project.sources.layout.files());
     let api = survey.unreached_api();
-    let with_code: Vec<_> = api.iter().copied().filter(|&module| survey.has_product_code(module)).collect();
-    if with_code.len() != 1 || !survey.runs_all_but(&with_code) {
+    if !survey.is_program_but_for_one(&api) {
         survey.link_api(&api);
     }
     survey.read_tests();

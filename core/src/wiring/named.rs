@@ -1,8 +1,9 @@
 //! Code that is named in text: `shop.jobs:run`, `jobs/nightly.py`, `-m worker`.
 
 use super::conventions::{self, lists};
-use super::graph::Use;
+use super::graph::{Site, Use};
 use super::survey::Survey;
+use crate::files::path;
 use crate::project::mentions::occurrences;
 use crate::project::{Form, Member, ModuleId};
 use crate::python::is_identifier;
@@ -17,7 +18,7 @@ impl<'s> Survey<'_, 's> {
         let path = text.trim_start_matches('.');
         let dots = (text.len() - path.len()) as u32;
         if is_identifier(path) && dots == 0 {
-            self.link_bare_name(Some(module), text, used);
+            self.link_bare_name(text, project.module(module).text(), used);
             let inside = project.sources.layout.submodule(module, text);
             let top_level = project.sources.layout.named(text).iter().copied();
             inside.into_iter().chain(top_level).for_each(|found| self.link_whole(found, used));
@@ -54,6 +55,8 @@ impl<'s> Survey<'_, 's> {
             if file.is_some() {
                 let attribute = attribute.map(|name| name.trim_start_matches(':'));
                 self.files_like(&parts).into_iter().for_each(|found| self.link_path(found, attribute.as_slice(), used));
+            } else if !path::file_name(token).contains(['.', ':']) && token.contains('/') {
+                // A folder or a URL, such as `/api/orders`.
             } else if parts.len() > 1 {
                 self.link_dotted(&parts, used);
             } else if lists(MODULE_FLAGS, previous)
@@ -66,22 +69,16 @@ impl<'s> Survey<'_, 's> {
         }
     }
 
-    /// A name on its own means a definition only if it is unusual, or if its module is in sight.
-    pub fn link_bare_name(&mut self, reader: Option<ModuleId>, name: &str, used: &Use) {
-        let project = self.project;
-        let is_unusual = name.trim_matches('_').contains('_') || name.chars().filter(|c| c.is_uppercase()).count() > 1;
+    /// A name on its own means a definition only if it is unusual, or if its module is in sight in `context`.
+    pub fn link_bare_name(&mut self, name: &str, context: &str, used: &Use) {
+        let is_unusual = name.contains('_') || name.chars().filter(|c| c.is_uppercase()).count() > 1;
         let is_in_sight = |home: ModuleId| {
-            reader.is_some_and(|reader| {
-                reader == home
-                    || name.starts_with('_')
-                    || occurrences(project.module(reader).text(), project.info(home).short_name()).next().is_some()
-            })
+            matches!(used.site, Site::Python(reader, _) if reader == home)
+                || occurrences(context, self.project.info(home).short_name()).next().is_some()
         };
         let found = self.graph.named(name).map(|(node, _)| node);
-        self.graph.link_all(
-            found.filter(|&node| is_unusual || is_in_sight(self.graph.nodes[node].item.module)).collect(),
-            used,
-        );
+        let found = found.filter(|&node| is_unusual || is_in_sight(self.graph.nodes[node].item.module));
+        self.graph.link_all(found.collect(), used);
     }
 
     fn link_dotted(&mut self, parts: &[&str], used: &Use) {

@@ -16,7 +16,16 @@ const WRAPPERS: &str = "login_required permission_required user_passes_test staf
     require_GET require_POST require_safe require_http_methods never_cache cache_page api_view atomic retry cached \
     define frozen dataclass";
 /// With any of these, a module may reach its own names by computing them.
-const MODULE_REFLECTION: [&str; 5] = ["globals()", "modules[__name__]", "eval(", "exec(", "vars()"];
+const MODULE_REFLECTION: [&str; 8] = [
+    "globals()",
+    "vars()",
+    "modules[__name__]",
+    "modules.get(__name__",
+    "import_module(__name__)",
+    "eval(",
+    "exec(",
+    "Fire()",
+];
 const CLASS_REFLECTION: [&str; 6] = ["getattr(", "dir(", "vars(", "getmembers", "__dict__", "methodcaller"];
 
 pub struct Registration<'p, 's> {

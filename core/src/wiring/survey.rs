@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Graph, Item, Level, Site, Use, User};
+use super::graph::{Graph, Item, Level, Node, Site, Use, User};
 use super::registration::Registration;
 use super::{computed, conventions};
 use crate::files::path;
@@ -24,43 +24,39 @@ impl<'p, 's> Survey<'p, 's> {
         Self { project, graph: Graph::new(items), is_application, by_file_name: OnceCell::new() }
     }
 
-    /// Everything but the tests. New code is nearly always used by one of the `changed` files.
-    pub fn read_product(&mut self, changed: &[ModuleId]) {
-        let project = self.project;
-        let is_product = |module: &ModuleId| project.sources.role(*module) != Role::Test;
-        let first_words = self.wanted_words();
+    /// Everything but the tests. The files of `first` are read before anything costlier is tried.
+    pub fn read_product(&mut self, first: impl Iterator<Item = ModuleId>) {
+        let sources = self.project.sources;
+        let is_product = |module: &ModuleId| sources.role(*module) != Role::Test;
         self.link_roots();
-        self.read_code(changed.iter().copied().filter(is_product), first_words.clone());
+        let first: Vec<_> = first.filter(is_product).collect();
+        self.read_code(first.iter().copied());
         self.link_registered();
         if self.graph.unwired().next().is_none() {
             return;
         }
-        // With no change to start from, it also matters what reaches the modules that are roots themselves.
-        let words = if changed.is_empty() { first_words } else { self.wanted_words() };
-        let read: FxHashSet<_> = changed.iter().collect();
-        self.read_code(
-            project.sources.layout.files().filter(|module| !read.contains(module)).filter(is_product),
-            words.clone(),
-        );
+        let first: FxHashSet<_> = first.into_iter().collect();
+        let others = sources.layout.files().filter(|module| !first.contains(module)).filter(is_product);
+        self.read_code(others);
         self.link_computed_names();
-        self.read_launchers(&words);
+        self.read_launchers(&self.wanted_words());
     }
 
     pub fn read_tests(&mut self) {
         let sources = self.project.sources;
-        let words = self.wanted_words();
-        if !words.is_empty() {
-            self.read_code(sources.layout.files().filter(|&module| sources.role(module) == Role::Test), words);
-        }
+        self.read_code(sources.layout.files().filter(|&module| sources.role(module) == Role::Test));
     }
 
-    fn read_code(&mut self, modules: impl Iterator<Item = ModuleId>, mut words: Words) {
-        let mut unwired = self.graph.unwired().count();
-        words.extend(computed::IMPORTERS.split_ascii_whitespace());
-        for module in modules {
-            if unwired > 0 && words.appear_in(self.project.module(module).text()) {
+    fn read_code(&mut self, mut modules: impl Iterator<Item = ModuleId>) {
+        let mut words = self.wanted_words();
+        if self.graph.unwired().any(|(_, item)| item.definition.is_none_or(|found| !found.name.starts_with('_'))) {
+            words.extend(computed::IMPORTERS.split_ascii_whitespace());
+        }
+        while self.graph.unwired().next().is_some()
+            && let Some(module) = modules.next()
+        {
+            if words.appear_in(self.project.module(module).text()) {
                 self.read_module(module, &words);
-                unwired = self.graph.unwired().take(1).count();
             }
         }
     }
@@ -104,8 +100,11 @@ impl<'p, 's> Survey<'p, 's> {
 
     fn link_registered(&mut self) {
         let registration = Registration::new(self.project);
-        for (node, item) in self.graph.unwired().collect::<Vec<_>>() {
-            if item.definition.is_some_and(|definition| registration.may_register(item.module, definition)) {
+        for node in 0..self.graph.nodes.len() {
+            let Node { item, level, .. } = self.graph.nodes[node];
+            if level <= Level::Doubt
+                && item.definition.is_some_and(|found| registration.may_register(item.module, found))
+            {
                 self.graph.link(node, &Use::new(self.module_user(item.module), Site::Itself, "registered"));
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::graph::{Definition, Level, Node, Use, User};
 use super::survey::Survey;
 use super::{ModuleReach, RULE, Reach, conventions};
-use crate::project::{BindingKind, ModuleId, Role};
+use crate::project::{BindingKind, ModuleId};
 use crate::python::Span;
 use crate::report::{Diagnostic, Severity, Unchecked};
 
@@ -104,7 +104,9 @@ impl Survey<'_, '_> {
         };
         let classify = |module| {
             let node = self.graph.module(module).map(|node| &self.graph.nodes[node]);
-            let reach = match node.map_or(Level::Tests, |node| node.level) {
+            let is_test =
+                node.is_none_or(|node| !node.level.is_wired() && conventions::is_test_support(project, module));
+            let reach = match node.filter(|_| !is_test).map_or(Level::Tests, |node| node.level) {
                 Level::Nothing => Reach::Dead,
                 Level::Tests => Reach::TestOnly,
                 Level::Doubt => Reach::Unchecked,
@@ -112,7 +114,6 @@ impl Survey<'_, '_> {
             };
             let info = project.info(module);
             let reason = node.and_then(|node| node.cause.as_ref()).map(explain);
-            let is_test = project.sources.role(module) == Role::Test;
             ModuleReach { module: info.name.to_string(), path: info.path.clone(), reach, is_test, reason }
         };
         project.sources.layout.files().map(classify).collect()
