@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::behaviour::rules as behaviour;
 use crate::report::{Outcome, Report, Rule, Severity, plural};
 use crate::{Error, Result, spelling};
 
@@ -25,6 +26,16 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&crate::impact::possible_caller::RULE, Scope::Change),
     (&crate::wiring::RULE, Scope::Tree),
     (&crate::breaking::RULE, Scope::Change),
+    (&behaviour::sign_flip::RULE, Scope::Change),
+    (&behaviour::operator_change::RULE, Scope::Change),
+    (&behaviour::default_drift::RULE, Scope::Change),
+    (&behaviour::constant_change::RULE, Scope::Change),
+    (&behaviour::guard_removed::RULE, Scope::Change),
+    (&behaviour::guard_bypassed::RULE, Scope::Change),
+    (&behaviour::operation_dropped::RULE, Scope::Change),
+    (&behaviour::exception_swallowed::RULE, Scope::Change),
+    (&behaviour::test_weakened::RULE, Scope::Change),
+    (&behaviour::behaviour_changed::RULE, Scope::Change),
     (&crate::contract::DRIFT_RULE, Scope::Tree),
     (&crate::contract::MISSING_RULE, Scope::Tree),
     (&crate::policy::gate_weakened::RULE, Scope::Policy),

@@ -40,6 +40,8 @@ pub struct Settings {
     pub exclude: Excludes,
     /// By rule.
     pub severity: BTreeMap<&'static str, (Level, Location)>,
+    /// The rules that the command makes errors, whatever `severity` says.
+    pub raised: Vec<&'static str>,
 }
 
 impl Settings {

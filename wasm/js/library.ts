@@ -73,9 +73,9 @@ export interface CiteRequest {
 
 /** What does this change break? */
 export function check(request: CheckRequest): CheckReport {
-  const { files, before, patch, all } = fieldsOf(request, ["files", "before", "patch", "all"]);
+  const { files, before, patch, all, refactor } = fieldsOf(request, ["files", "before", "patch", "all", "refactor"]);
   const change = changeOf({ files, before, patch });
-  return report((wasm, json) => wasm.check(change, { all: all ?? false }, json));
+  return report((wasm, json) => wasm.check(change, { all: all ?? false, refactor: refactor ?? false }, json));
 }
 
 /** What is the public API? */

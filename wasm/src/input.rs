@@ -13,7 +13,7 @@ export interface HostTree {
   name: string;
   /** Relative, with `/`, and joined by NUL, because one string crosses faster than many. */
   paths: string;
-  /** Throws an error whose message names the file and the cause. */
+  /** Throws an error whose message names the file and the cause. The bytes are copied at once. */
   read(path: string): Uint8Array;
 }
 

@@ -4,10 +4,14 @@ mod comparison;
 mod edits;
 mod history;
 mod patch;
+mod pairing;
 mod removal;
+mod units;
 
 pub use comparison::Comparison;
 pub use edits::ModuleEdit;
+pub use pairing::Pairing;
+pub use units::{Unit, UnitKind};
 pub use history::Removal;
 
 use crate::Result;

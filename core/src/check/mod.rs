@@ -5,7 +5,6 @@ mod run;
 use serde::{Deserialize, Serialize};
 
 use self::run::Run;
-use crate::Result;
 pub use crate::breaking::Bump;
 use crate::change::{Change, Comparison};
 use crate::contract::ContractEdit;
@@ -15,6 +14,7 @@ use crate::project::{Project, Sources};
 use crate::report::{Outcome, Report};
 use crate::settings::Settings;
 use crate::wiring::ModuleReach;
+use crate::{Error, Result, behaviour};
 
 pub enum Subject {
     /// A change that the user named. An empty one passes.
@@ -31,6 +31,8 @@ pub enum Subject {
 pub struct CheckOptions {
     /// Also report the faults that the change did not cause.
     pub all: bool,
+    /// The change is meant to alter no behaviour, so every difference in it is an error.
+    pub refactor: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -49,7 +51,13 @@ pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDe
         Subject::Change(change) | Subject::Uncommitted(change) => (&change.after, Some(change)),
         Subject::Tree(tree) => (tree, None),
     };
-    let settings = Settings::read(tree)?;
+    let mut settings = Settings::read(tree)?;
+    if options.refactor && change.is_none() {
+        return Err(Error::usage(
+            "`--refactor` needs a change: give `--base REF`, `--staged`, `--before DIR` or `--patch FILE`",
+        ));
+    }
+    settings.raised.extend(behaviour::rules::ALL.iter().filter(|_| options.refactor).map(|rule| rule.id));
     let sources = Sources::new(tree);
     let earlier = change.map(|change| (change, sources.before(change)));
     let nothing =
@@ -71,7 +79,7 @@ pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDe
         run.audit(&project);
     }
     if let Some((change, before)) = &earlier {
-        run.judge(&Comparison::new(change, Project::new(before), project));
+        run.judge(&Comparison::new(change, Project::new(before), project), options.refactor);
     }
     let earlier = earlier.as_ref().map(|(change, before)| (*change, before));
     run.finish(&Policy { settings: &settings, sources: &sources, earlier, is_audit, audit })

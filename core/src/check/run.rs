@@ -12,7 +12,7 @@ use crate::report::{Diagnostic, Report, plural};
 use crate::settings::Settings;
 use crate::syntax_error::Problems;
 use crate::wiring::{self, Wiring};
-use crate::{Result, api, breaking};
+use crate::{Result, api, behaviour, breaking};
 
 pub struct Run<'a> {
     settings: &'a Settings,
@@ -43,10 +43,10 @@ impl<'a> Run<'a> {
     }
 
     /// The faults that the change caused.
-    pub fn judge(&mut self, comparison: &Comparison) {
+    pub fn judge(&mut self, comparison: &Comparison, is_refactor: bool) {
+        self.problems.skipped.extend(behaviour::other_files(comparison.change).filter(|_| is_refactor));
         self.count("changed", comparison.edits().len());
-        let affected =
-            if comparison.edits().is_empty() { Default::default() } else { api::affected(comparison) };
+        let affected = if comparison.edits().is_empty() { Default::default() } else { api::affected(comparison) };
         self.contracts.merge(contract::check_change(comparison, &affected.modules));
         if comparison.edits().is_empty() {
             return;
@@ -54,6 +54,10 @@ impl<'a> Run<'a> {
         self.problems.add_changed(comparison, self.has_audited);
         self.add_impact(impact::of_change(comparison, self.settings.application));
         self.wiring.merge(wiring::of_change(comparison, self.settings.application));
+        let behaviour = behaviour::diff(comparison);
+        self.count("definitions", behaviour.compared);
+        self.diagnostics
+            .extend(behaviour.differences.iter().filter_map(|found| found.diagnostic(comparison, found.rule?)));
         if !self.settings.application {
             let diff = breaking::diff(comparison, &affected);
             self.count("public_objects", diff.compared);
@@ -113,7 +117,10 @@ impl<'a> Run<'a> {
         }
         let (calls, imports, mocks) =
             (plural(count("calls"), "call"), plural(count("imports"), "import"), plural(count("mocks"), "mock"));
-        let checked = format!("Checked {calls}, {imports} and {mocks} in {}", plural(count("files"), "file"));
+        let edited = Some(count("definitions"))
+            .filter(|&edited| edited > 0)
+            .map_or(String::new(), |edited| plural(edited, "edited definition") + ", ");
+        let checked = format!("Checked {edited}{calls}, {imports} and {mocks} in {}", plural(count("files"), "file"));
         match count("unresolved") {
             0 => format!("{checked}."),
             unresolved => format!("{checked}; {} could not be resolved.", plural(unresolved, "other call")),

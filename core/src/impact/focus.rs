@@ -2,18 +2,87 @@
 
 use rustc_hash::FxHashSet;
 
+use super::extent::{changes_only_parameters, written};
 use crate::change::Comparison;
 use crate::files::path;
 use crate::project::mentions::Words;
-use crate::project::{BindingKind, Form, ModuleId, Project, Role};
-use crate::python::{is_dunder, visit};
+use crate::project::{Binding, BindingKind, Form, ModuleId, Place, Project, Role};
+use crate::python::{Expr, ExprKind, Span, StmtKind, is_dunder, visit};
 
 pub struct Focus {
-    /// To be read whole.
-    edited: Vec<ModuleId>,
+    /// With the parts of each that the change wrote, or `None` to read it whole.
+    edited: Vec<(ModuleId, Option<Vec<Span>>)>,
     /// To be read only where they mention one of `words`.
     others: Vec<ModuleId>,
     words: Words,
+    /// Whether the class of a variable may have changed. It has not if only functions' parameters did.
+    follows_locals: bool,
+}
+
+/// What to look at in one module.
+#[derive(Clone, Copy)]
+pub struct Interest<'f> {
+    focus: &'f Focus,
+    /// For an edited module.
+    written: Option<&'f [Span]>,
+}
+
+impl<'f> Interest<'f> {
+    /// Functions without one of these need not be parsed.
+    pub fn words(self) -> Option<&'f Words> {
+        self.written.is_none().then_some(&self.focus.words)
+    }
+
+    /// Resolving a place can mean parsing many modules, so it is worth a look at its spelling first.
+    pub fn covers<'s>(self, project: &Project<'s>, place: &Place<'_, 's>) -> bool {
+        let words = &self.focus.words;
+        if self.written.is_some_and(|spans| spans.iter().any(|span| span.contains(place.span()))) {
+            return true;
+        }
+        let Some(mut expr) = place.expr else {
+            let is_import = matches!(place.stmt.kind, StmtKind::Import(_) | StmtKind::ImportFrom { .. });
+            return is_import && words.appear_in(project.module(place.env.module).source(place.stmt.span));
+        };
+        if expr.as_call().is_some_and(|(callee, _)| is_indirect(project, place, callee)) {
+            return true;
+        }
+        loop {
+            expr = match &expr.kind {
+                _ if expr.last_name().is_some_and(|name| words.contains(name)) => return true,
+                ExprKind::Attribute { value, .. }
+                | ExprKind::Subscript { value, .. }
+                | ExprKind::Call { callee: value, .. }
+                | ExprKind::Await(value) => value,
+                ExprKind::Name(root) => {
+                    let is_local = || {
+                        project
+                            .name(place.env, root, expr.span.start)
+                            .symbol()
+                            .is_none_or(|symbol| !symbol.env.is_module())
+                    };
+                    return self.focus.follows_locals && is_local();
+                }
+                _ => return false,
+            };
+        }
+    }
+}
+
+/// Whether a call's target goes by another name: it is the first argument, or a local alias.
+fn is_indirect<'s>(project: &Project<'s>, place: &Place<'_, 's>, callee: &Expr) -> bool {
+    let is_alias = |binding: &Binding| binding.is_import() || binding.value().and_then(Expr::last_name).is_some();
+    let local = || project.name(place.env, callee.as_name()?, callee.span.start).symbol();
+    let is_handed_over = || {
+        matches!(callee.last_name(), Some("partial" | "to_thread" | "import_module" | "assertRaises"))
+            || callee.as_name() == Some("replace")
+            || matches!(
+                (callee.root_name(), callee.last_name()),
+                (Some("dataclasses"), _) | (Some("pytest"), Some("raises"))
+            )
+    };
+    is_handed_over()
+        || (place.env.function().is_some()
+            && local().is_some_and(|symbol| !symbol.env.is_module() && symbol.bindings.iter().any(is_alias)))
 }
 
 /// The changed names, grown through every module that passes one on.
@@ -29,7 +98,8 @@ struct Spread {
 
 impl Focus {
     pub fn everything(project: &Project) -> Self {
-        Self { edited: project.sources.layout.files().collect(), others: Vec::new(), words: Words::default() }
+        let edited = project.sources.layout.files().map(|module| (module, None)).collect();
+        Self { edited, others: Vec::new(), words: Words::default(), follows_locals: true }
     }
 
     pub fn of(comparison: &Comparison) -> Self {
@@ -53,7 +123,7 @@ impl Focus {
             };
             let starred = project.sources.layout.files();
             for module in
-                mentioning.iter().copied().chain(starred.filter(|&module| project.module(module).mentions("import *")))
+                mentioning.iter().copied().chain(starred.filter(|&module| project.module(module).has_star_import()))
             {
                 if reached.contains(&module) || spread.can_reach(project, module) {
                     reached.insert(module);
@@ -76,14 +146,23 @@ impl Focus {
             project.sources.layout.files().filter(|module| !edited.contains(module)).filter(is_concerned).collect();
         let mut words = spread.names;
         words.extend(spread.anywhere.iter());
-        Self { edited, others, words }
+        let edited =
+            comparison.edits().iter().filter_map(|edit| Some((edit.after?, written(comparison, edit)))).collect();
+        Self {
+            edited,
+            others,
+            words,
+            follows_locals: !comparison.edits().iter().all(|edit| changes_only_parameters(comparison, edit)),
+        }
     }
 
-    pub fn modules(&self) -> impl Iterator<Item = (ModuleId, Option<&Words>)> {
-        self.edited
+    pub fn modules(&self) -> impl Iterator<Item = (ModuleId, Option<Interest<'_>>)> {
+        let interest = |written| Interest { focus: self, written };
+        let edited = self
+            .edited
             .iter()
-            .map(|&module| (module, None))
-            .chain(self.others.iter().map(|&module| (module, Some(&self.words))))
+            .map(move |(module, spans)| (*module, spans.as_deref().map(|spans| interest(Some(spans)))));
+        edited.chain(self.others.iter().map(move |&module| (module, Some(interest(None)))))
     }
 }
 
@@ -118,6 +197,12 @@ impl Spread {
             );
             if before.exports(old).is_none() && edit.after.is_some_and(|new| comparison.after.exports(new).is_some()) {
                 spread.names.extend(before.starred_names(old));
+            }
+            // A class answers for the members that were used on whatever had its name.
+            for class in edit.after.iter().flat_map(|&new| comparison.after.classes_in(new)) {
+                if edit.reshaped.contains(&class.def.name) && scope.get(&class.def.name).is_some() {
+                    spread.anywhere.extend(comparison.after.class(class).scope.names().filter(|name| !is_dunder(name)));
+                }
             }
             for class in before.classes_in(old) {
                 let info = before.class(class);

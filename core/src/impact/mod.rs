@@ -8,18 +8,19 @@ mod awaiting;
 pub mod broken_call;
 pub mod broken_import;
 mod cycles;
+mod extent;
 mod focus;
 mod guards;
 pub mod mocks;
+mod overrides;
 pub mod possible_caller;
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use self::focus::Focus;
+use self::focus::{Focus, Interest};
 use crate::change::Comparison;
-use crate::project::mentions::Words;
 use crate::project::{Condition, ModuleId, Place, Project, Role};
 use crate::python::{ExprKind, StmtKind};
 use crate::report::Diagnostic;
@@ -62,7 +63,7 @@ pub fn of_change_unfocused(comparison: &Comparison) -> Impact {
 fn blame(comparison: &Comparison, focus: &Focus, is_application: bool) -> Impact {
     let mut after = Analysis::new(&comparison.after, Mode::After(comparison));
     after.suspects = possible_caller::Suspects::of(comparison);
-    focus.modules().for_each(|(module, words)| after.module(module, words));
+    focus.modules().for_each(|(module, interest)| after.module(module, interest));
     cycles::check(&mut after, Some(is_application));
 
     let mut before = Analysis::new(&comparison.before, Mode::Before);
@@ -74,12 +75,12 @@ fn blame(comparison: &Comparison, focus: &Focus, is_application: bool) -> Impact
         // A fault may have moved with its code, from any module that the change edited.
         comparison.edits().iter().filter_map(|edit| edit.before).for_each(|module| before.module(module, None));
     }
-    for (module, words) in focus.modules().filter(|(module, _)| doubtful.contains(module)) {
+    for (module, interest) in focus.modules().filter(|(module, _)| doubtful.contains(module)) {
         if let Some(earlier) = comparison
             .earlier_module(module)
             .filter(|_| !comparison.edits().iter().any(|edit| edit.after == Some(module)))
         {
-            before.module(earlier, words);
+            before.module(earlier, interest);
         }
     }
     let mut known: FxHashMap<(String, String), usize> = FxHashMap::default();
@@ -141,15 +142,17 @@ impl<'a, 's> Analysis<'a, 's> {
         matches!(self.mode, Mode::Audit)
     }
 
-    fn module(&mut self, module: ModuleId, focus: Option<&Words>) {
+    fn module(&mut self, module: ModuleId, interest: Option<Interest>) {
         let project = self.project;
         self.counts.files += 1;
         let checks_names = !self.is_audit() || project.module(module).mentions("TYPE_CHECKING");
         let has_mocks = project.sources.role(module) == Role::Test || project.module(module).mentions("mock");
         let mut mocks = has_mocks.then(|| mocks::Survey::of(project, module)).flatten();
         broken_import::check_exports(self, module);
-        project.walk(module, focus.filter(|_| mocks.is_none()), &mut |place| {
-            self.place(place, checks_names);
+        project.walk(module, interest.filter(|_| mocks.is_none()).and_then(Interest::words), &mut |place| {
+            if interest.is_none_or(|interest| interest.covers(project, place)) {
+                self.place(place, checks_names);
+            }
             if let Some(survey) = &mut mocks {
                 survey.visit(self, place);
             }
@@ -164,8 +167,16 @@ impl<'a, 's> Analysis<'a, 's> {
             (None, StmtKind::Import(_) | StmtKind::ImportFrom { .. }) => broken_import::check_statement(self, place),
             _ if place.condition == Condition::TypeChecking => {}
             (Some(ExprKind::Call { callee, args }), _) => broken_call::check(self, place, callee, args),
-            (Some(ExprKind::Attribute { value, name }), _) => attributes::check(self, place, value, name),
-            (Some(ExprKind::Name(name)), _) if checks_names => attributes::check_name(self, place, name),
+            (Some(ExprKind::Attribute { value, name }), _) => {
+                attributes::check(self, place, value, name);
+                broken_call::check_implied(self, place);
+            }
+            (Some(ExprKind::Name(name)), _) => {
+                if checks_names {
+                    attributes::check_name(self, place, name);
+                }
+                broken_call::check_implied(self, place);
+            }
             _ => {}
         }
     }

@@ -94,6 +94,10 @@ impl WholeTree<'_> {
 /// Gives each diagnostic the severity that the settings ask for, and drops those that are `off`.
 pub fn set_severities(diagnostics: &mut Vec<Diagnostic>, settings: &Settings) {
     diagnostics.retain_mut(|found| match settings.severity.get(found.rule.as_str()) {
+        _ if settings.raised.contains(&found.rule.as_str()) => {
+            found.severity = crate::report::Severity::Error;
+            true
+        }
         Some(&(level, _)) => level.map(|severity| found.severity = severity).is_some(),
         None => true,
     });

@@ -102,6 +102,11 @@ impl<'s> Project<'s> {
         self.nested(resolve).unwrap_or(provisional)
     }
 
+    /// The scopes inside a class's body. Unlike `class`, this resolves no bases, and so parses no other module.
+    pub fn class_body(&self, class: ClassRef<'s>, outer: &Env<'s>) -> Env<'s> {
+        outer.enter(FrameKind::Class(class), Rc::new(Scope::of_block(&class.def.body)))
+    }
+
     pub fn base(&self, env: &Env<'s>, base: &'s Expr) -> Ancestor<'s> {
         match self.eval(env, base.without_subscript()) {
             Value::Class(base) if base.is_exact => Ancestor::Class(base.class),
@@ -200,12 +205,11 @@ impl<'s> Project<'s> {
             (in_class, Some(mut symbol)) => {
                 for other in assigned.chain(in_class.symbol()) {
                     let is_foreign = other.env.class() != symbol.env.class();
-                    let unknown = BindingKind::Variable { annotation: None, value: None };
+                    // A symbol's places are all in its own module.
+                    let unknown =
+                        Binding { kind: BindingKind::Variable { annotation: None, value: None }, ..symbol.bindings[0] };
                     let relevant = other.bindings.iter().filter(|binding| !binding.value().is_some_and(Expr::is_none));
-                    symbol.bindings.extend(
-                        relevant
-                            .map(|&binding| if is_foreign { Binding { kind: unknown, ..binding } } else { binding }),
-                    );
+                    symbol.bindings.extend(relevant.map(|&binding| if is_foreign { unknown } else { binding }));
                 }
                 Member::Bound(symbol)
             }

@@ -199,7 +199,6 @@ impl<'s> Project<'s> {
                 return Value::Function(FunctionRef { module, def, owner: symbol.env.class() });
             }
             BindingKind::Class(def) => return Value::Class(Typed::exact(ClassRef { module, def })),
-            // It may be an ancestor's, whose place and method are in another module than the symbol's.
             BindingKind::Variable { annotation: None, value: None } => return Value::Unknown,
             _ => {}
         }

@@ -86,6 +86,11 @@ impl<'s> Env<'s> {
         std::iter::successors(self.frame.as_deref(), |frame| frame.outer.frame.as_deref())
     }
 
+    /// The innermost scope, unless that is the module's.
+    pub fn scope(&self) -> Option<&Scope<'s>> {
+        self.frame.as_ref().map(|frame| &*frame.scope)
+    }
+
     pub fn is_module(&self) -> bool {
         self.frame.is_none()
     }

@@ -66,7 +66,7 @@ fn push_escape(escape: &str, is_bytes: bool, value: &mut String) -> Option<usize
         // The table of character names is larger than all of Greenproof, so a named one stays as written.
         Some(b'N') if !is_bytes => {
             let end = escape.find('}').filter(|_| escape[2..].starts_with('{'))?;
-            value.push_str(&escape[..=end]);
+            value.push_str(&escape[..=end].to_ascii_uppercase());
             return Some(end + 1);
         }
         _ => ('\\', 1),

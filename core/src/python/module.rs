@@ -15,6 +15,7 @@ pub struct Module {
     syntax: OnceCell<Option<Box<Problem>>>,
     line_starts: OnceCell<Vec<u32>>,
     vocabulary: Vocabulary,
+    has_star_import: OnceCell<bool>,
 }
 
 #[derive(Default)]
@@ -53,6 +54,7 @@ impl Module {
             syntax: OnceCell::new(),
             line_starts: OnceCell::new(),
             vocabulary: Vocabulary::default(),
+            has_star_import: OnceCell::new(),
         }
     }
 
@@ -68,6 +70,11 @@ impl Module {
     /// A vectorised search of the text, which `str::contains` is not in WebAssembly.
     pub fn mentions(&self, text: &str) -> bool {
         memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
+    }
+
+    /// Told from the text alone, so a comment or a string can make it true.
+    pub fn has_star_import(&self) -> bool {
+        *self.has_star_import.get_or_init(|| self.mentions("import *"))
     }
 
     /// False only if the text does not have this whole word.

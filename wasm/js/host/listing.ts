@@ -34,7 +34,7 @@ export function treeOf(folder: Folder, listing: Listing, blobs?: Blobs): HostTre
     paths: [...listing.keys()].join("\0"),
     read(given: string): Uint8Array {
       const [path, entry] = follow(listing, given) ?? [given];
-      if (entry?.kind === "file") return folder.read(path);
+      if (entry?.kind === "file") return folder.readBriefly(path);
       if (entry?.kind === "blob" && blobs) return blobs.read(path, entry.id);
       if (entry?.kind === "submodule") return Buffer.from(entry.id);
       throw new GreenproofError("input", `${path}: no such file`);

@@ -9,6 +9,7 @@ export function addCheck(parent: Command): void {
     .command("check")
     .description("What does this change break?")
     .option("--all", "also report faults that the change did not cause; alone, audit the whole tree")
+    .option("--refactor", "fail on every change of behaviour, and on any rewrite that cannot be shown harmless")
     .action(run);
   addProjectOptions(command);
   addChangeOptions(command);
@@ -21,8 +22,9 @@ export function addCheck(parent: Command): void {
   ]);
 }
 
-function run(dir: string, flags: ChangeFlags & ReportFlags): void {
+function run(dir: string, flags: ChangeFlags & ReportFlags & { refactor?: boolean }): void {
   const folder = new Folder(dir);
   const change = changeFrom(folder, flags);
-  report(flags, (wasm, output) => wasm.check(change, { all: flags.all ?? false }, output), folder);
+  const options = { all: flags.all ?? false, refactor: flags.refactor ?? false };
+  report(flags, (wasm, output) => wasm.check(change, options, output), folder);
 }
