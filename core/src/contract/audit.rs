@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
-use super::document::{Contract, FILE_NAME, Marker, module_file};
+use super::document::{Contract, Marker, module_file};
 use super::generated::sections;
 use super::handwritten::{Reader, statements};
 use super::rules::{drift, missing};
@@ -74,6 +74,9 @@ impl<'a, 'p, 's> Audit<'a, 'p, 's> {
 
     /// A fault that may only be the shadow of a syntax error is not reported.
     pub fn record(&mut self, verdict: Verdict) {
+        if verdict.module.is_some_and(|module| self.code.project.sources.is_excluded(module)) {
+            return;
+        }
         self.covered.extend(verdict.module);
         let is_in_doubt = |&module: &ModuleId| !verdict.holds() || self.code.is_broken(module);
         match verdict.module.filter(is_in_doubt).and_then(|module| Some((module, self.code.obstacle(module)?))) {
@@ -85,6 +88,9 @@ impl<'a, 'p, 's> Audit<'a, 'p, 's> {
     fn generated(&mut self, contract: &Rc<Contract>, marker: &Marker) {
         let project = self.code.project;
         for section in sections(contract) {
+            if section.file(project, contract, marker).is_some_and(|file| project.sources.is_excluded(file)) {
+                continue;
+            }
             let module = section.module(project, contract, marker);
             if !self.wants(section.name) && !module.is_some_and(|module| self.wants_module(module)) {
                 continue;
@@ -112,30 +118,33 @@ impl<'a, 'p, 's> Audit<'a, 'p, 's> {
             crate::files::path::relative_to(&code.project.info(module).path, contract.folder()).is_some()
                 && (is_single || !shelf.paths().any(|other| is_nearer(other) && shelf.may_cover(other, module)))
         };
-        let judged_before = self.verdicts.len() + self.obstructed.len();
+        // A name that is gone has no certain module, so all that the contract speaks of is judged, wanted or not.
+        let mut verdicts: Vec<_> = reader.gone_modules().collect();
         for &module in &nameable {
-            let is_due = match reader.is_empty() {
-                true => is_searched(&module) && is_nearest(module),
-                false => reader.speaks_of(module),
-            };
-            if !self.wants_module(module) || !(is_due || is_searched(&module) && !reader.is_empty()) {
-                continue;
+            let is_wanted = self.wants_module(module) && is_searched(&module);
+            if reader.speaks_of(module) && !reader.is_empty() || reader.is_empty() && is_wanted && is_nearest(module) {
+                let has_entries =
+                    |verdict: &Verdict| verdict.code_count + verdict.doc_count > 0 || code.is_broken(module);
+                verdicts.extend(Some(reader.judge(module)).filter(has_entries));
             }
-            match reader.judge(module) {
-                verdict if is_due && (verdict.code_count + verdict.doc_count > 0 || code.is_broken(module)) => {
-                    self.record(verdict)
-                }
-                verdict if verdict.holds() && !code.is_broken(module) => drop(self.covered.insert(module)),
-                _ => {}
+            // It need not mention a module that has nothing of the kinds that it lists.
+            if is_wanted && !reader.is_empty() && !code.is_broken(module) && reader.judge(module).holds() {
+                self.covered.insert(module);
             }
         }
-        self.verdicts.extend(reader.gone_modules().filter(|gone| {
-            self.wanted
-                .is_none_or(|wanted| wanted.iter().any(|name| name.rsplit('.').next() == gone.name.rsplit('.').next()))
-        }));
-        if self.wanted.is_none() && self.verdicts.len() + self.obstructed.len() == judged_before {
+        if self.wanted.is_none() && verdicts.is_empty() {
             let reason = "it gives no signature of any module here".to_owned();
             self.unchecked.push(Unchecked { path: contract.path.clone(), reason });
+        }
+        let broken = searched.iter().copied().find(|module| code.broken().contains(module));
+        for verdict in verdicts {
+            match verdict.module.zip(broken).filter(|_| verdict.heading.is_none() && !verdict.holds()) {
+                Some(obstructed) => {
+                    self.covered.insert(obstructed.0);
+                    self.obstructed.push(obstructed);
+                }
+                None => self.record(verdict),
+            }
         }
     }
 
@@ -162,7 +171,7 @@ impl<'a, 'p, 's> Audit<'a, 'p, 's> {
     /// The generated contract whose presence means that a module should have one too.
     pub fn precedent(&self, module: ModuleId) -> Option<Rc<Contract>> {
         let unit = Unit::of(self.code.project, module);
-        let is_general = |file: &&str| file.ends_with(FILE_NAME) && self.shelf.may_cover(file, module);
+        let is_general = |file: &&str| self.shelf.may_cover(file, module);
         let lists_unit = |contract: &Rc<Contract>| sections(contract).iter().any(|section| section.name == unit.name);
         let generated = |file| self.shelf.get(file)?.ok().filter(|contract| contract.marker.is_some());
         let own = self.shelf.in_unit(&unit).filter(is_general).chain(self.shelf.in_unit(&unit)).find_map(generated);

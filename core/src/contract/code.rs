@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::api::{self, Entry, EntryKind, Object};
-use crate::project::{Member, ModuleId, Project, Role};
+use crate::project::{Ancestor, Member, ModuleId, Project, Role};
 use crate::python::Span;
 use crate::report::Location;
 
@@ -52,22 +52,40 @@ impl<'p, 's> Code<'p, 's> {
         self.project.module(module).outline_problem().is_some()
     }
 
-    /// A module that does not parse, and that this one is or imports, however indirectly. Its API is then unknown.
-    pub fn obstacle(&self, module: ModuleId) -> Option<ModuleId> {
+    /// The product's modules that do not parse.
+    pub fn broken(&self) -> &FxHashSet<ModuleId> {
         let sources = self.project.sources;
-        let is_broken = |&other: &ModuleId| sources.role(other) == Role::Product && self.is_broken(other);
-        let broken = self.broken.get_or_init(|| sources.layout.files().filter(is_broken).collect());
+        let is_broken = |&module: &ModuleId| sources.role(module) == Role::Product && self.is_broken(module);
+        self.broken.get_or_init(|| sources.layout.files().filter(is_broken).collect())
+    }
+
+    /// A module that does not parse, and without which this one's API is not known.
+    pub fn obstacle(&self, module: ModuleId) -> Option<ModuleId> {
         let (mut seen, mut pending) = (FxHashSet::from_iter([module]), vec![module]);
+        let may_be_elsewhere = !self.broken().is_empty() && self.has_blind_spot(module);
         while let Some(next) = pending.pop() {
             if self.is_broken(next) {
                 return Some(next);
             }
-            if !broken.is_empty() {
+            if may_be_elsewhere {
                 let imported = self.project.dependencies(next).into_iter().filter_map(|dependency| dependency.module);
                 pending.extend(imported.filter(|&other| seen.insert(other)));
             }
         }
         None
+    }
+
+    /// Whether something that it offers comes, or may come, from out of sight.
+    fn has_blind_spot(&self, module: ModuleId) -> bool {
+        let project = self.project;
+        let is_blind = |exposed: api::Exposed<'s>| match Object::of(project, exposed.member) {
+            Object::Unknown => true,
+            Object::Class(class) => project.class(class).ancestors.contains(&Ancestor::Unknown),
+            _ => false,
+        };
+        !project.scope(module).stars.is_empty()
+            || project.exports(module).is_some_and(|exports| !exports.is_complete)
+            || api::public_names(project, module).into_iter().any(is_blind)
     }
 
     /// Looks up a dotted name as a user would, whether or not it is public or inherited.

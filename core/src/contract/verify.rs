@@ -76,7 +76,10 @@ pub fn verify(tree: &Tree, options: &VerifyOptions) -> Result<Report<VerifyDetai
             }
             audit.contracts = vec![contract];
         }
-        (None, Some(module)) => audit = audit.of(shelf.paths().filter(|file| shelf.may_cover(file, module))),
+        (None, Some(module)) => {
+            audit = audit.of(shelf.paths().filter(|file| shelf.may_cover(file, module)));
+            audit.verdicts.retain(|verdict| verdict.module == Some(module));
+        }
         (None, None) => audit = audit.of(shelf.paths()),
     }
     let is_whole = options.contract.is_none() && !audit.contracts.is_empty();

@@ -89,7 +89,7 @@ impl<'a, 'p, 's> Reader<'a, 'p, 's> {
         let is_listed = claim.statement.is_certain || claim.statement.is_code && claim.statement.description.is_empty();
         let is_variable = matches!(kind, Some(EntryKind::Constant | EntryKind::Attribute | EntryKind::Property));
         let is_unlisted = || module.is_some_and(|module| self.placer.code.member(module, &claim.name).exists());
-        let is_described = !claim.statement.description.trim_start().starts_with(char::is_alphabetic);
+        let is_described = !claim.statement.is_in_sentence();
         if (is_listed || is_variable && is_described && claim.statement.is_code) && (kind.is_some() || !is_unlisted()) {
             self.kinds.insert(Kind::of(&claim.name, kind.unwrap_or(stated)));
         }

@@ -6,12 +6,12 @@ use super::agreement::offer_difference;
 use super::statement::Statement;
 use crate::api::EntryKind;
 use crate::contract::code::{Code, owner_of};
-use crate::contract::declaration::Form;
+use crate::contract::declaration::{Declaration, Form};
 use crate::contract::difference::Reading;
 use crate::contract::document::Contract;
 use crate::contract::markdown::{Block, Kind};
 use crate::files::path;
-use crate::project::{self, Member, ModuleId, known, mentions};
+use crate::project::{self, ModuleId, known, mentions};
 use crate::python::{dotted, is_identifier};
 
 /// A module that the contract speaks of.
@@ -53,6 +53,8 @@ impl Placer<'_, '_, '_> {
         statements: &'a [Option<Statement<'c>>],
     ) -> (Vec<Placed<'a, 'c>>, Vec<(usize, Subject)>) {
         let popularity = self.popularity(statements);
+        let favourite =
+            self.searched.iter().copied().max_by_key(|module| (popularity[module], !self.is_package(*module)));
         let (mut placed, mut headings) = (Vec::<Placed>::new(), Vec::new());
         let mut contexts: Vec<Context> = Vec::new();
         let mut taken = FxHashSet::default();
@@ -66,8 +68,8 @@ impl Placer<'_, '_, '_> {
                 statement.filter(|statement| statement.is_certain || !context.is_in_function)
             {
                 let found = self.find(statement, &context, &popularity, &taken);
-                let last = placed.last().map(|last| &last.subject);
-                if let Some((subject, name)) = found.or_else(|| self.lost(statement, &context, last)) {
+                let likeliest = placed.last().map(|last| last.subject.clone()).or(favourite.map(Subject::Module));
+                if let Some((subject, name)) = found.or_else(|| self.lost(statement, &context, likeliest)) {
                     match self.kind(&subject, &name).unwrap_or(kind_by_form(statement.form())) {
                         EntryKind::Class => context.class = Some((subject.clone(), name.clone())),
                         _ => context.is_in_function = true,
@@ -208,56 +210,56 @@ impl Placer<'_, '_, '_> {
             name.rmatch_indices('.').find_map(|(dot, _)| Some((self.module_called(&name[..dot])?, &name[dot + 1..])))
         };
         let (module, name) = of_class.or_else(qualified)?;
-        let is_claim = statement.is_certain || (statement.is_code && name != "py") || self.offers(module, name);
+        // In `grid.place(mid)`, `grid` may be an instance as well as a module.
+        let is_method = |other: &String| other.ends_with(&format!(".{name}"));
+        let is_example = of_class.is_none()
+            && (statement.is_in_sentence() || self.code.offers(module).by_name.keys().any(is_method));
+        let is_claim = self.offers(module, name) || (statement.is_certain || statement.is_code) && !is_example;
         is_claim.then(|| (Subject::Module(module), name.to_owned()))
     }
 
     /// Where a name that nothing offers should be, if the statement is a claim at all.
-    fn lost(&self, statement: &Statement, context: &Context, last: Option<&Subject>) -> Option<(Subject, String)> {
-        let (name, head) = (statement.name(), &statement.declaration.head);
-        let candidates = self.candidates(context);
+    fn lost(&self, statement: &Statement, context: &Context, likeliest: Option<Subject>) -> Option<(Subject, String)> {
+        let name = statement.name();
         let mentions =
             |&module: &ModuleId| mentions::occurrences(self.code.project.module(module).text(), name).next().is_some();
-        let is_declared =
-            head.has_keyword || (head.form == Form::Callable && statement.declaration.annotation.is_some());
-        let is_claim = match head.form {
-            _ if is_declared => statement.is_certain,
-            // A call of something else: `print(x)`, `os.getcwd()`, `client.get(url)`.
-            Form::Callable | Form::Class => {
-                let is_foreign = owner_of(name).map_or_else(
-                    || known::is_builtin(name) && (context.class.is_none() || context.is_in_function),
-                    |owner| !owner.starts_with(char::is_uppercase),
-                );
-                statement.is_certain && !is_foreign && !context.is_in_function
-            }
-            // The code would at least mention an environment variable or a key.
-            Form::Variable => {
-                let is_constant = name.contains('_') && !name.contains(char::is_lowercase);
-                let is_spelt_out = statement.declaration.annotation.is_some() || head.rest.starts_with(" = ");
-                statement.is_code
-                    && (context.class.is_some() && is_spelt_out
-                        || is_identifier(name) && (is_constant || is_spelt_out) && !candidates.iter().any(mentions))
-            }
-        };
-        if !is_claim {
+        let mentioning: Vec<_> = self.candidates(context).into_iter().filter(mentions).collect();
+        if !is_claim(statement, context, !mentioning.is_empty()) {
             return None;
         }
-        let is_private = |module: &ModuleId| {
-            mentions(module) && !matches!(self.code.member(*module, name), Member::Missing | Member::Unknown(_))
-        };
-        if let Some(module) = candidates.iter().copied().find(is_private) {
+        if let Some(&module) = mentioning.iter().find(|&&module| self.code.member(module, name).exists()) {
             return Some((Subject::Module(module), name.to_owned()));
         }
         if let Some((subject, class)) = context.class.as_ref().filter(|_| statement.form() != Form::Class) {
             let is_qualified = name.strip_prefix(class.as_str()).is_some_and(|rest| rest.starts_with('.'));
             return Some((subject.clone(), if is_qualified { name.to_owned() } else { dotted(class, name).into() }));
         }
-        let named = context
-            .module
-            .as_ref()
-            .filter(|named| !matches!(named, Subject::Module(module) if self.is_package(*module)));
-        let fullest = || candidates.iter().copied().min_by_key(|&module| self.is_package(module)).map(Subject::Module);
-        Some((named.or(last).cloned().or_else(fullest)?, name.to_owned()))
+        let is_package = |named: &Subject| matches!(named, Subject::Module(module) if self.is_package(*module));
+        let named = context.module.clone().filter(|named| !is_package(named));
+        Some((named.or(likeliest).or_else(|| context.module.clone())?, name.to_owned()))
+    }
+}
+
+/// Whether a statement of something that the code does not offer is an entry, rather than prose.
+fn is_claim(statement: &Statement, context: &Context, is_mentioned_in_code: bool) -> bool {
+    let Declaration { head, annotation, .. } = &statement.declaration;
+    match head.form {
+        _ if head.has_keyword || (head.form == Form::Callable && annotation.is_some()) => statement.is_certain,
+        // Not a call of something else: `print(x)`, `os.getcwd()`, `client.get(url)`.
+        Form::Callable | Form::Class => {
+            let is_foreign = match owner_of(head.name) {
+                Some(owner) => !owner.starts_with(char::is_uppercase),
+                None => known::is_builtin(head.name) && (context.class.is_none() || statement.is_in_sentence()),
+            };
+            statement.is_certain && !is_foreign && !context.is_in_function
+        }
+        // The code would at least mention an environment variable or a key.
+        Form::Variable => {
+            let is_constant = head.name.contains('_') && !head.name.contains(char::is_lowercase);
+            let is_spelt_out = annotation.is_some() || head.rest.starts_with(" = ");
+            let is_gone = is_identifier(head.name) && (is_constant || is_spelt_out) && !is_mentioned_in_code;
+            statement.is_code && (is_gone || context.class.is_some() && is_spelt_out)
+        }
     }
 }
 

@@ -98,6 +98,11 @@ impl<'c> Statement<'c> {
         if self.as_call.is_some() { Form::Class } else { self.declaration.head.form }
     }
 
+    /// The block goes on as a sentence does, with no dash or colon.
+    pub fn is_in_sentence(&self) -> bool {
+        self.description.trim_start().starts_with(char::is_alphabetic)
+    }
+
     /// It gives a name and nothing else.
     pub fn is_bare(&self) -> bool {
         let head = &self.declaration.head;

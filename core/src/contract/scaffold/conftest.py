@@ -24,7 +24,23 @@ def provider() -> type[Provider]:
 
 class Provider:
     def __init__(self, module: str) -> None:
-        self.module = load(module)
+        try:
+            self.module = self.load(module)
+        except Exception:
+            pytest.skip(f"{module} cannot be imported, which its `test_imports` reports")
+
+    @staticmethod
+    def load(module: str) -> ModuleType:
+        try:
+            return importlib.import_module(module)
+        except Exception as error:
+            cause: BaseException | None = error
+            while cause:
+                missing = cause.name if isinstance(cause, ModuleNotFoundError) else None
+                if missing and missing.split(".")[0] != module.split(".")[0]:
+                    pytest.skip(f"{module} needs {missing}, which is not installed")
+                cause = cause.__cause__ or cause.__context__
+            raise
 
     def find(self, name: str) -> Any:
         """A member is taken as its class stores it, so that no property runs."""
@@ -47,23 +63,12 @@ class Provider:
         own_name = name.rpartition(".")[2]
         if may_be_wrapped and not (inspect.isfunction(function) and function.__code__.co_name == own_name):
             return
+        if inspect.isroutine(function) and not inspect.isfunction(function) and function.__name__ == own_name:
+            return  # A compiled version has taken its place.
         assert inspect.isfunction(function), f"{name} is not a function"
         if not may_be_wrapped:
             assert_same_kind(found, own_name, marks.split())
         assert_same_signature(function, expected)
-
-
-def load(module: str) -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except Exception as error:
-        cause: BaseException | None = error
-        while cause:
-            missing = cause.name if isinstance(cause, ModuleNotFoundError) else None
-            if missing and missing.split(".")[0] != module.split(".")[0]:
-                pytest.skip(f"{module} needs {missing}, which is not installed")
-            cause = cause.__cause__ or cause.__context__
-        raise
 
 
 def member_of(owner: Any, name: str) -> Any:
@@ -100,7 +105,9 @@ def assert_same_signature(function: Any, expected: Any) -> None:
     arguments = expected.args
     positional = [argument.arg for argument in arguments.posonlyargs + arguments.args]
     keywords = [argument.arg for argument in arguments.kwonlyargs]
-    defaults = {**dict(zip(reversed(positional), reversed(arguments.defaults))), **dict(zip(keywords, arguments.kw_defaults))}  # noqa: B905
+    padding = [None] * (len(positional) - len(arguments.defaults))
+    written = [*padding, *arguments.defaults, *arguments.kw_defaults]
+    defaults = {name: written[index] for index, name in enumerate(positional + keywords)}
     actual = list(inspect.signature(function).parameters.values())[1:]
     assert [each.name for each in actual if each.kind < each.VAR_POSITIONAL] == positional[1:]
     assert [each.name for each in actual if each.kind is each.KEYWORD_ONLY] == keywords

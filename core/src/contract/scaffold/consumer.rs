@@ -22,7 +22,7 @@ pub fn scaffolds(code: &Code, module: ModuleId, summary: &ModuleSummary) -> Opti
              def test_consumer_of_{name}(provider):\n    \
              # {}\n    \
              fake = mock.create_autospec(provider(MODULE).find({}))\n    \
-             # Give `fake` to the code under test, or patch it in where that code reads the name. Then run that code.\n    \
+             # Give `fake` to the code under test, or patch it in where that code reads the name, and run it.\n    \
              fake.assert_called()\n",
             offer.declaration(),
             string_repr(name),

@@ -3,7 +3,7 @@
 use crate::api::{EntryKind, Object};
 use crate::contract::code::{Code, Offer, owner_of};
 use crate::project::{BindingKind, Condition, Member, ModuleId, Symbol};
-use crate::python::string_repr;
+use crate::python::{Function, string_repr};
 
 /// How much of a declaration can be seen on the imported module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ pub fn tests(code: &Code, module: ModuleId) -> String {
     let (name, offers) = (&code.project.info(module).name, code.offers(module));
     let mut text = format!(
         "\"\"\"`{name}` provides what its contract states.\"\"\"\n\nimport pytest\n\nMODULE = {}\n\n\n\
-         def test_imports(provider):\n    provider(MODULE)\n",
+         def test_imports(provider):\n    provider.load(MODULE)\n",
         string_repr(name)
     );
     let tests = [
@@ -71,10 +71,12 @@ pub fn sight(code: &Code, module: ModuleId, name: &str, offer: &Offer) -> Sight 
                     Sight::Nothing
                 }
                 EntryKind::Class if is_processed => Sight::Nothing,
+                _ if info.is_enum() && short == "__new__" => Sight::Nothing,
                 _ if is_processed => Sight::Wrapped,
                 _ => Sight::Signature,
             };
-            (project.inherited(&info.ancestors, short), limit)
+            let Some(symbol) = project.inherited(&info.ancestors, short).symbol() else { return Sight::Nothing };
+            (Member::Bound(symbol), limit)
         }
         Some(_) => return Sight::Nothing,
     };
@@ -88,7 +90,7 @@ pub fn sight(code: &Code, module: ModuleId, name: &str, offer: &Offer) -> Sight 
         Object::Class(class) if !project.class(class).style.has_unknown_decorator => Sight::Signature,
         Object::Function { variants, is_rebound: false, .. } if variants.len() == 1 => {
             match project.traits(variants[0]) {
-                traits if traits.is_overload => Sight::Name,
+                traits if traits.is_overload || extends_itself(variants[0].def) => Sight::Name,
                 traits
                     if traits.is_opaque
                         || traits.wraps_result
@@ -115,6 +117,11 @@ pub fn sight(code: &Code, module: ModuleId, name: &str, offer: &Offer) -> Sight 
         }
         _ => Sight::Name,
     })
+}
+
+/// As in `@size.classlevel def size(cls)`, where the name holds several functions.
+fn extends_itself(def: &Function) -> bool {
+    def.decorators.iter().any(|decorator| decorator.without_call().root_name() == Some(&def.name))
 }
 
 fn is_always_bound(symbol: &Symbol) -> bool {

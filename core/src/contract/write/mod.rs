@@ -82,9 +82,8 @@ pub fn write(tree: &Tree, options: &WriteOptions) -> Result<Report<FileChanges>>
     let homes = homes::homes(&audit, options);
     let known: FxHashSet<_> = audit.verdicts.iter().filter_map(|verdict| verdict.module).collect();
     let housed = || homes.by_path.values().flat_map(|home| home.modules.values().copied());
-    audit.obstructed.extend(
-        housed().filter(|&module| !known.contains(&module) && code.is_broken(module)).map(|module| (module, module)),
-    );
+    let unjudged = housed().filter(|module| !known.contains(module));
+    audit.obstructed.extend(unjudged.filter_map(|module| Some((module, code.obstacle(module)?))));
 
     let writer = Writer { audit: &audit, options, summaries: OnceCell::new() };
     let mut changes = FileChanges::default();
