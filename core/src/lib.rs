@@ -11,6 +11,7 @@ pub mod citations;
 pub mod contract;
 pub mod error;
 pub mod files;
+pub mod findings;
 pub mod fixture;
 pub mod flow;
 pub mod impact;
