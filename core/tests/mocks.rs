@@ -138,6 +138,7 @@ fn another_binding() {
         (DOTTED, "import shop\ndef pay(): shop.charge()\n#+ shop/__init__.py\nfrom .bank import charge", at, "#! shop.charge"),
         (DOTTED, "from .bank import charge\ndef _bill(): charge()\ndef pay(): _bill()", at, mark),
         (DOTTED, "from .bank import charge\ndef pay(): list(map(charge, []))", at, mark),
+        (DOTTED, &format!("from . import tips\ndef pay(): tips.pay()\n#- shop/tips.py\n{FROM}"), at, "#! shop.tips.charge"),
         (DOTTED, FROM, "shop.cart.bank.charge", mark),
         (DOTTED, "from . import bank\nfrom .bank import charge\ndef pay(): charge()", "shop.cart.bank", mark),
         ("def pay():\n from .bank import charge\n charge()", FROM, at, mark),
@@ -346,6 +347,14 @@ fn specs() {
         "def test_it(): Mock(spec=bank.Client).send(to=1)",
     ];
     check(calls.map(|test| with(renamed, test)));
+}
+
+#[test]
+fn an_attribute_that_a_base_in_a_longer_module_sets_too() {
+    let base = format!("#- shop/base.py\n{}class Base:\n def __init__(self): self.n = 0", "x = 1\n".repeat(20));
+    let sub =
+        "from .base import Base\nclass Till(Base):\n def __init__(self): self.n = Base()\ndef pay(): Till().n.go()";
+    check([case("", sub, &base)]);
 }
 
 #[test]

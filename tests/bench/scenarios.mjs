@@ -46,6 +46,24 @@ export const SCENARIOS = {
     },
   },
 
+  signature: {
+    title: "One keyword renamed in SymPy's `divisors`",
+    prepare: () => sympyEdit("sympy/ntheory/factor_.py", "def divisors(n, generator=", "def divisors(n, lazy="),
+  },
+
+  "hub-signature": {
+    title: "One keyword renamed in SymPy's `sympify`, which a fifth of its files call",
+    prepare: () => sympyEdit("sympy/core/sympify.py", "convert_xor=True, strict=False", "convert_xor=True, exact=False"),
+  },
+
+  audit: {
+    title: "Every fault in Django 5.2",
+    prepare() {
+      const expected = { cwd: corpus("django-5.2"), codes: [0, 1] };
+      return [ty(expected, "django"), cli(["check", "--all", "--no-cache"], { ...expected, prints: /"calls"/ })];
+    },
+  },
+
   small: {
     title: "A change to one file of ten",
     async prepare(site) {
@@ -99,6 +117,20 @@ export const SCENARIOS = {
 
 function peer(contender) {
   return { ...contender, isPeer: true };
+}
+
+function ty(expected, folder) {
+  const command = [tool("ty"), "check", "--output-format", "concise", folder];
+  return peer(program("ty check", command, { ...expected, prints: /Found \d+ diagnostics/ }));
+}
+
+function sympyEdit(path, from, to) {
+  const project = Project.committed({ README: "" });
+  cpSync(join(corpus("sympy-1.14.0"), "sympy"), project.path("sympy"), { recursive: true });
+  project.commit();
+  project.write({ [path]: readFileSync(project.path(path), "utf8").replace(from, to) });
+  const expected = { cwd: project.root, codes: [1], prints: /broken-call/ };
+  return [ty(expected, "sympy"), cli(["check", "--no-cache"], expected)];
 }
 
 function range(length) {

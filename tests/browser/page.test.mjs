@@ -1,6 +1,10 @@
 // The playground, used through the keyboard and mouse in Chromium.
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { check } from "greenproof";
+import { ROOT } from "../support/project.mjs";
 import { startSite } from "./site.mjs";
 
 let site;
@@ -25,19 +29,45 @@ const caret = (page) =>
     return [ariaLabel, value.slice(selectionStart).split("\n")[0].trim()];
   });
 
+function example(side) {
+  const folder = join(ROOT, "examples", "change", side);
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith(".py"));
+  return Object.fromEntries(paths.map((path) => [path.replaceAll(sep, "/"), readFileSync(join(folder, path))]));
+}
+
 async function mendExample(playground) {
   await playground.retype("After", "vat: float", "rate: float");
   await playground.retype("After", "+ vat", "+ rate");
   await playground.press("After", "billing/invoice.py");
   await playground.retype("After", "async ", "");
+  await playground.press("After", "shop/_bank.py");
+  await playground.retype("After", "repay", "refund");
+  await playground.press("After", "tests/test_checkout.py");
+  await playground.retype("After", "_bank", "checkout");
+  await playground.press("After", "billing/invoice.py");
 }
 
 describe("API diff", () => {
   onPage("opens red, with a call that breaks and the version needed", "", async (playground) => {
     assert.equal(await playground.colour(), "red");
     assert.match(await playground.verdict.innerText(), /major/);
-    assert.equal(await playground.findings.count(), 2);
-    assert.match(await playground.findings.last().locator(".witness").innerText(), /add_tax\(.*rate=/);
+    assert.match((await playground.findings.locator(".witness").allInnerTexts()).join(), /add_tax\(.*rate=/);
+  });
+
+  onPage("shows the broken call, import and mock that the Node API returns", "diff", async (playground) => {
+    const { diagnostics } = check({ before: example("before"), files: example("after") });
+    assert.deepEqual(
+      diagnostics.filter(({ severity }) => severity === "error").map(({ rule, path }) => `${rule} ${path}`),
+      ["broken-call shop/checkout.py", "broken-import shop/returns.py", "stale-mock tests/test_checkout.py"],
+    );
+    assert.equal(await playground.headline(), "Fail");
+    const shown = await playground.findings.allInnerTexts();
+    assert.equal(shown.length, diagnostics.length);
+    for (const { rule, message, help, evidence, ...location } of diagnostics) {
+      const places = [location, ...evidence].map(({ path, line }) => `${path}:${line}`);
+      const parts = [rule, message, help ?? "", ...places].map((part) => part.replaceAll("`", ""));
+      assert.equal(shown.filter((text) => parts.every((part) => text.includes(part))).length, 1, message);
+    }
   });
 
   onPage("turns green when the code is mended, and red when an edit breaks it", "diff", async (playground) => {

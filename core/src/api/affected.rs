@@ -99,7 +99,11 @@ fn may_expose(project: &Project, module: ModuleId, names: &Words, bases: &Words)
 }
 
 fn stars_from(project: &Project, module: ModuleId, affected: &BTreeSet<Name>) -> bool {
-    project.module(module).has_star_import()
+    let may_name = |line: &str| {
+        line.contains(". import")
+            || affected.iter().any(|name| line.contains(name.rsplit('.').next().unwrap_or_default()))
+    };
+    project.module(module).star_imports().any(may_name)
         && project.scope(module).stars.iter().any(|star| {
             let BindingKind::From(import) = star.kind else { return false };
             let source = project.star_source(module, star).map(|source| project.info(source).name.clone());

@@ -148,6 +148,9 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
         return;
     }
     let source = project.module(module);
+    let is_in_edited_module = || {
+        analysis.comparison().is_none_or(|comparison| comparison.edits().iter().any(|edit| edit.after == Some(module)))
+    };
     // Tools run scripts with names of their own, and programs add to the built-ins.
     let may_be_injected = || {
         project.sources.role(module) == Role::Script
@@ -167,7 +170,11 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     let (absence, message) = match removal {
         Some(removal) => (Absence::Removed(removal), format!("`{name}` is no longer defined")),
         // Only a name that the project defines or imports somewhere is taken for a forgotten import.
-        None if matches!(found, Member::Missing) && !may_be_injected() && is_known_elsewhere(analysis, name) => {
+        None if matches!(found, Member::Missing)
+            && is_in_edited_module()
+            && !may_be_injected()
+            && is_known_elsewhere(analysis, name) =>
+        {
             (Absence::Unheard, format!("`{name}` is not defined or imported here"))
         }
         None => return,

@@ -121,10 +121,13 @@ impl Focus {
                     .filter(|&module| spread.names.appear_in(project.module(module).text()))
                     .collect::<Vec<_>>(),
             };
-            let starred = project.sources.layout.files();
-            for module in
-                mentioning.iter().copied().chain(starred.filter(|&module| project.module(module).has_star_import()))
-            {
+            for module in project.sources.layout.files() {
+                let passes_all_on = |line: &str| line.contains(". import") || spread.carriers.appear_in(line);
+                if project.module(module).star_imports().any(passes_all_on) {
+                    is_growing |= spread.add_carrier(project, module);
+                }
+            }
+            for &module in &mentioning {
                 if reached.contains(&module) || spread.can_reach(project, module) {
                     reached.insert(module);
                     is_growing |= spread.pass_on(project, module);

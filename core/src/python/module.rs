@@ -15,7 +15,7 @@ pub struct Module {
     syntax: OnceCell<Option<Box<Problem>>>,
     line_starts: OnceCell<Vec<u32>>,
     vocabulary: Vocabulary,
-    has_star_import: OnceCell<bool>,
+    star_imports: OnceCell<Vec<Span>>,
 }
 
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Module {
             syntax: OnceCell::new(),
             line_starts: OnceCell::new(),
             vocabulary: Vocabulary::default(),
-            has_star_import: OnceCell::new(),
+            star_imports: OnceCell::new(),
         }
     }
 
@@ -72,9 +72,13 @@ impl Module {
         memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
     }
 
-    /// Told from the text alone, so a comment or a string can make it true.
-    pub fn has_star_import(&self) -> bool {
-        *self.has_star_import.get_or_init(|| self.mentions("import *"))
+    /// The lines that read as star imports. They are told from the text alone, so one may be in a string.
+    pub fn star_imports(&self) -> impl Iterator<Item = &str> {
+        let find = || {
+            let stars = memchr::memmem::find_iter(self.text.as_bytes(), "import *").map(|at| Span::new(at, at));
+            stars.filter(|&star| !self.lines_of(star).trim_start().starts_with(['>', '#', '"', '\''])).collect()
+        };
+        self.star_imports.get_or_init(find).iter().map(|&star| self.lines_of(star))
     }
 
     /// False only if the text does not have this whole word.

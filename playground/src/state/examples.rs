@@ -9,12 +9,19 @@ macro_rules! example {
     };
 }
 
+macro_rules! change {
+    ($side:literal) => {
+        example!($side: "billing/tax.py", "billing/invoice.py", "billing/__init__.py", "shop/checkout.py",
+            "shop/returns.py", "shop/_bank.py", "shop/__init__.py", "tests/test_checkout.py")
+    };
+}
+
 pub fn documents(pane: Pane) -> Documents {
-    let before = example!("change/before": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
-    let after = example!("change/after": "billing/tax.py", "billing/invoice.py", "billing/__init__.py");
+    let (before, after) = (change!("change/before"), change!("change/after"));
     match pane {
         Pane::Before => Documents::new(before),
-        Pane::After | Pane::Code => Documents::new(after),
+        Pane::After => Documents::new(after),
+        Pane::Code => Documents::new(after.into_iter().filter(|(path, _)| path.starts_with("billing/"))),
         Pane::Contracts => Documents::new(example!("contract": "billing/INTERFACE.md")),
         Pane::Answer => Documents::new(example!("citations": "answer.md")),
         Pane::Records => {

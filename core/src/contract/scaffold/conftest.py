@@ -24,9 +24,8 @@ def provider() -> type[Provider]:
 
 class Provider:
     def __init__(self, module: str) -> None:
-        try:
-            self.module = self.load(module)
-        except Exception:
+        self.module = imported(module)
+        if self.module is None:
             pytest.skip(f"{module} cannot be imported, which its `test_imports` reports")
 
     @staticmethod
@@ -69,6 +68,15 @@ class Provider:
         if not may_be_wrapped:
             assert_same_kind(found, own_name, marks.split())
         assert_same_signature(function, expected)
+
+
+@functools.lru_cache(maxsize=1024)
+def imported(module: str) -> ModuleType | None:
+    """An import that fails may be slow, so it is tried once."""
+    try:
+        return importlib.import_module(module)
+    except Exception:
+        return None
 
 
 def member_of(owner: Any, name: str) -> Any:

@@ -4,13 +4,14 @@
 
 use super::patches::{Owner, Target};
 use super::reach::Reach;
-use super::reads::{Read, Route, identity, last_name, slot_of};
+use super::reads::{Read, Route, last_name, slot_of};
+use super::subject::{Subject, edited, is_same_reader};
 use super::suite::{Test, tests_under};
 use super::{Index, Patch, RULE};
 use crate::change::Comparison;
 use crate::impact::Analysis;
-use crate::project::{Env, FunctionRef, Member, ModuleId, Project, Role, Value, known};
-use crate::python::{Name, Stmt, StmtKind, dotted};
+use crate::project::{Env, Member, Project, Value, known};
+use crate::python::Name;
 use crate::report::Diagnostic;
 
 /// This near to the test, a function is taken to be what the test is about.
@@ -53,79 +54,6 @@ pub fn successor<'s>(analysis: &Analysis<'_, 's>, env: &Env<'s>, target: &Target
             })
     };
     later.iter().filter(is_heir).min_by_key(|read| read.object != subject.object).map(|read| read.slot.to_string())
-}
-
-/// What a patch replaces.
-struct Subject {
-    object: Name,
-    /// What the object does no more than call, as a function kept under its old name does.
-    delegate: Option<Name>,
-    names: Vec<Name>,
-}
-
-impl Subject {
-    fn of<'s>(project: &Project<'s>, owner: &Value<'s>, name: &str) -> Option<Self> {
-        let member = match project.attribute(owner, name) {
-            member if member.exists() => member,
-            _ => Member::External(dotted("builtins", name)),
-        };
-        let delegate = match project.value_of(member.clone()) {
-            Value::Function(function) => delegate(project, function),
-            _ => None,
-        };
-        let object = identity(project, member)?;
-        let mut names: Vec<Name> = vec![name.into(), last_name(&object).into()];
-        names.extend(delegate.iter().map(|path| last_name(path).into()));
-        names.sort_unstable();
-        names.dedup();
-        Some(Self { object, delegate, names })
-    }
-
-    /// These include the reads of other things that go by the same name.
-    fn reads<'s>(
-        &self,
-        project: &Project<'s>,
-        index: &Index<'s>,
-        modules: impl Iterator<Item = ModuleId>,
-    ) -> Vec<Read<'s>> {
-        modules.flat_map(|module| self.names.iter().flat_map(move |name| index.reads(project, module, name))).collect()
-    }
-
-    fn reads_anywhere<'s>(&self, project: &Project<'s>, index: &Index<'s>) -> Vec<Read<'s>> {
-        let reads = |name| index.mentioning(project, Name::as_str(name)).into_iter().map(move |module| (module, name));
-        self.names.iter().flat_map(reads).flat_map(|(module, name)| index.reads(project, module, name)).collect()
-    }
-}
-
-fn delegate<'s>(project: &Project<'s>, function: FunctionRef<'s>) -> Option<Name> {
-    let [preamble @ .., Stmt { kind: StmtKind::Return(Some(result)), .. }] =
-        project.module(function.module).body(function.def)
-    else {
-        return None;
-    };
-    let is_aside = |stmt: &Stmt| match &stmt.kind {
-        StmtKind::Expr(expr) => expr.as_str().is_some() || expr.without_call().last_name() == Some("warn"),
-        kind => matches!(kind, StmtKind::Import(_) | StmtKind::ImportFrom { .. }),
-    };
-    let (callee, _) = result.as_call().filter(|_| preamble.iter().all(is_aside))?;
-    match project.eval(&project.results(function).0, callee) {
-        Value::Function(callee) => Some(project.function_path(callee)),
-        _ => None,
-    }
-}
-
-fn edited<'c, 's>(comparison: &'c Comparison<'s>, side: &'c Project<'s>) -> impl Iterator<Item = ModuleId> + 'c {
-    let is_before = std::ptr::eq(side, &comparison.before);
-    let modules = comparison.edits().iter().filter_map(move |edit| if is_before { edit.before } else { edit.after });
-    modules.filter(|&module| side.sources.role(module) != Role::Test)
-}
-
-fn is_same_reader<'s>(comparison: &Comparison<'s>, old: &Read<'s>, new: &Read<'s>) -> bool {
-    match (old.function, new.function) {
-        (Some(old), Some(new)) => old.def.name == new.def.name && comparison.earlier_function(new) == Some(old),
-        (None, None) => comparison.earlier_module(new.module) == Some(old.module),
-        _ => false,
-    }
 }
 
 struct Case<'c, 's> {
@@ -277,11 +205,11 @@ impl<'s> Case<'_, 's> {
     fn may_be_new(&self, comparison: &Comparison<'s>) -> bool {
         let Self { project, index, patch, subject } = self;
         let text = project.module(patch.module).source(patch.host.map_or(patch.span, |host| host.def.span));
+        let is_read_in_an_edit = |side| {
+            subject.reads(side, index, edited(comparison, side)).iter().any(|read| read.object == subject.object)
+        };
         comparison.earlier_module(patch.module).is_none_or(|old| !comparison.before.module(old).mentions(text))
-            || subject
-                .reads(project, index, edited(comparison, project))
-                .iter()
-                .any(|read| read.object == subject.object)
+            || [project, &comparison.before].into_iter().any(is_read_in_an_edit)
     }
 }
 

@@ -8,6 +8,7 @@ mod reach;
 mod reads;
 mod reshaped;
 mod specs;
+mod subject;
 mod suite;
 
 use rustc_hash::FxHashSet;

@@ -5,7 +5,7 @@ use crate::ui::components::{Diagnostics, DocumentPane, Workbench};
 
 #[component]
 pub fn DiffPage() -> Html {
-    let hint = "Rename `vat` back to `rate` under After, and one finding goes away.";
+    let hint = "Rename `vat` back to `rate` under After, and two findings go away.";
     html! {
         <Workbench question="What does this change break?" {hint} results={html! { <Diagnostics /> }}>
             <DocumentPane pane={Pane::Before} title="Before" noun="file" />
