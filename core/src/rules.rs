@@ -16,6 +16,18 @@ pub enum Scope {
     /// `check`, about its own settings, waivers and baseline. These cannot be waived.
     Policy,
     Cite,
+    /// Another command, which takes no waivers and no severities from the settings.
+    Command(&'static str),
+}
+
+impl Scope {
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::Tree | Self::Change | Self::Policy => "check",
+            Self::Cite => "cite",
+            Self::Command(command) => command,
+        }
+    }
 }
 
 pub static ALL: &[(&Rule, Scope)] = &[
@@ -43,6 +55,8 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&crate::policy::unused_waiver::RULE, Scope::Policy),
     (&crate::citations::rules::unsupported_claim::RULE, Scope::Cite),
     (&crate::citations::rules::unknown_citation::RULE, Scope::Cite),
+    (&crate::findings::rules::confirmed_finding::RULE, Scope::Command("findings")),
+    (&crate::findings::rules::undecided_finding::RULE, Scope::Command("findings")),
 ];
 
 /// The error suggests the right name.
@@ -92,7 +106,7 @@ pub fn explain(id: Option<&str>) -> Result<Report<ExplainDetail>> {
     };
     let describe = |(rule, scope): (&Rule, Scope)| RuleDescription {
         id: rule.id.to_owned(),
-        command: if scope == Scope::Cite { "cite" } else { "check" }.to_owned(),
+        command: scope.command().to_owned(),
         severity: rule.severity,
         summary: format!("{}.", rule.summary.trim_end_matches('.')),
         explanation: rule.explanation.to_owned(),

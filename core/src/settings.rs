@@ -161,6 +161,9 @@ impl Reader<'_> {
         if scope == Scope::Cite {
             return Err(self.error(key, format!("`{name}` is a rule of `cite`, which reads no settings")));
         }
+        if let Scope::Command(command) = scope {
+            return Err(self.error(key, format!("`{name}` is a rule of `{command}`, whose severities are fixed")));
+        }
         let given = value.get_ref().as_str().unwrap_or_default();
         let Some(&(_, level)) = LEVELS.iter().find(|(name, _)| *name == given) else {
             let (written, hint) = (&self.text[value.span()], spelling::hint(given, LEVELS.map(|(name, _)| name)));

@@ -29,6 +29,8 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<crate::init::InitDetail>();
     all.visit::<crate::init::baseline::BaselineDetail>();
     all.visit::<crate::rules::ExplainDetail>();
+    all.visit::<crate::findings::FindingsOptions>();
+    all.visit::<crate::findings::FindingsDetail>();
     all.visit::<citations::BatchRow>();
     all.visit::<citations::CiteDetail>();
 }

@@ -43,7 +43,11 @@ export type CheckOptions = {
 /**
  * Also report the faults that the change did not cause.
  */
-all: boolean, };
+all: boolean,
+/**
+ * The change is meant to alter no behaviour, so every difference in it is an error.
+ */
+refactor: boolean, };
 
 export type CiteDetail = { verdicts: Array<SentenceVerdict>,
 /**
@@ -69,6 +73,8 @@ added: Array<string>, removed: Array<string>, changed: Array<string>,
  * It is no longer marked as generated, and so is held only to what it states.
  */
 unmarked: boolean, };
+
+export type Decision = "accepted" | "dismissed";
 
 export type Diagnostic = { rule: string, severity: Severity,
 /**
@@ -181,6 +187,111 @@ export type FileChanges = {
  */
 files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
 
+export type Finding = {
+/**
+ * A finding that has none is numbered by its place: `F1`, `F2`.
+ */
+id?: string | number,
+/**
+ * As the reviewer wrote it; empty when the finding names no file.
+ */
+path: string,
+/**
+ * Counted from 1; 0 when the finding is about the whole file.
+ */
+line: number, end_line?: number, message: string,
+/**
+ * Code that the reviewer says is there now; never a proposed fix.
+ */
+quote?: string, category?: string, severity?: string,
+/**
+ * The lines that a fix says it changed for this finding.
+ */
+changes?: Array<StatedChange>, };
+
+export type FindingVerdict = { id: string, verdict: Ruling,
+/**
+ * If refuted: `no-such-code`, `pre-existing`, `guarded`, `validated-upstream`, `key-defined`, `parameterized`,
+ * `symbol-exists` or `handled`. If confirmed: `unguarded` or `fact`. Otherwise `unproven`.
+ */
+reason: string,
+/**
+ * The proof in a sentence, or why there is none.
+ */
+explanation: string,
+/**
+ * The lines of the proof. For an undecided finding, the code, guards and callers that a person needs.
+ */
+evidence: Array<Evidence>,
+/**
+ * What the proof takes for granted.
+ */
+assumptions: Array<string>,
+/**
+ * The earlier finding with the same root cause.
+ */
+duplicate_of: string | null,
+/**
+ * What the message was read as claiming, such as `division-by-zero` or `unused`.
+ */
+claims: Array<string>,
+/**
+ * As the reviewer gave it.
+ */
+finding: Finding,
+/**
+ * Where the code is. Null if there is no such code.
+ */
+location: Location | null,
+/**
+ * Whether `location` is not the place that the finding gave.
+ */
+relocated: boolean,
+/**
+ * What a person said of it, now or earlier.
+ */
+decision: Decision | null, };
+
+export type FindingsDetail = {
+/**
+ * What the input was recognised as.
+ */
+format: ReviewFormat,
+/**
+ * One for each finding, in the input's order.
+ */
+verdicts: Array<FindingVerdict>,
+/**
+ * The confirmed and the accepted findings, one for each root cause, as `fixes` reads them.
+ */
+plan: Array<Finding>,
+/**
+ * The input in its own format, without what was refuted or dismissed. What is pre-existing stays, labelled.
+ */
+filtered: string,
+/**
+ * The new text of `greenproof-decisions.jsonl`, if `accept` or `dismiss` was given.
+ */
+decisions: string | null, };
+
+export type FindingsOptions = {
+/**
+ * With `drop`, what nobody has decided is left out of `filtered` and does not hold up the gate.
+ */
+undecided?: UndecidedPolicy,
+/**
+ * The ids of findings that a person says are real.
+ */
+accept?: Array<string>,
+/**
+ * The ids of findings that a person says need no fix.
+ */
+dismiss?: Array<string>,
+/**
+ * The absolute path of the project's folder, which tells the findings about it from those about other folders.
+ */
+root?: string, };
+
 export type Format = "text" | "json" | "markdown" | "sarif" | "github";
 
 export type Hook = { path: string, state: HookState, note: string | null, };
@@ -214,6 +325,24 @@ contracts?: boolean,
  * Along with the first contract, tell git in `.gitattributes` how to merge contracts.
  */
 gitattributes?: boolean, };
+
+export type Location = { path: string,
+/**
+ * Counted from 1.
+ */
+line: number,
+/**
+ * The first column, in characters from 1; 0 stands for the whole line.
+ */
+column: number,
+/**
+ * The column just past the end, on the same line.
+ */
+end_column: number, side: Side,
+/**
+ * The text of the line, so that a report can be shown without the files.
+ */
+code: string, };
 
 export type ModuleReach = { module: string, path: string, reach: Reach,
 /**
@@ -298,6 +427,8 @@ verbose: boolean,
  */
 folder: string, };
 
+export type ReviewFormat = "native" | "sarif" | "rdjson" | "github" | "codex" | "claude-security" | "cca-audit" | "pr-agent" | "markdown" | "lines";
+
 export type RuleDescription = { id: string,
 /**
  * The command that reports it.
@@ -319,6 +450,8 @@ red: string,
  * A harmless lookalike.
  */
 green: string, };
+
+export type Ruling = "confirmed" | "refuted" | "undecided";
 
 export type SentenceVerdict = { id: ClaimId,
 /**
@@ -358,6 +491,8 @@ id: string | number, text: string, title?: string, author?: string, date?: strin
  */
 url?: string, };
 
+export type StatedChange = { path: string, line: number, end_line?: number, };
+
 export type Status = "pass" | "fail" | "inconclusive";
 
 export type TestsDetail = {
@@ -380,6 +515,8 @@ out?: string, };
  * Something that the run saw and could not judge.
  */
 export type Unchecked = { path: string, reason: string, };
+
+export type UndecidedPolicy = "keep" | "drop";
 
 export type VerifyDetail = { modules: Array<ModuleVerdict>, };
 

@@ -11,6 +11,9 @@ import type {
   CiteDetail,
   ExplainDetail,
   FileChanges,
+  Finding,
+  FindingsDetail,
+  FindingsOptions,
   Format,
   InitDetail,
   InitOptions,
@@ -37,6 +40,7 @@ export type ContractShowReport = ReportOf<"contract show", Api>;
 export type ContractWriteReport = ReportOf<"contract write", FileChanges>;
 export type ContractVerifyReport = ReportOf<"contract verify", VerifyDetail>;
 export type ContractTestsReport = ReportOf<"contract tests", TestsDetail>;
+export type FindingsReport = ReportOf<"findings", FindingsDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
 export type InitReport = ReportOf<"init", InitDetail>;
 export type BaselineReport = ReportOf<"baseline", BaselineDetail>;
@@ -47,6 +51,7 @@ export type Report =
   | ContractWriteReport
   | ContractVerifyReport
   | ContractTestsReport
+  | FindingsReport
   | CiteReport
   | InitReport
   | BaselineReport
@@ -65,6 +70,11 @@ export interface ChangeRequest extends TreeRequest {
 }
 
 export type CheckRequest = ChangeRequest & Partial<CheckOptions>;
+
+export interface FindingsRequest extends ChangeRequest, FindingsOptions {
+  /** The review: a file's text or bytes in any format that is read, or parsed JSON such as an array of findings. */
+  findings: readonly Finding[] | string | Uint8Array | object;
+}
 
 export interface CiteRequest {
   answer: string;
@@ -112,6 +122,14 @@ export function contractTests(request: TreeRequest & TestsOptions): ContractTest
   return report((wasm, json) => wasm.contractTests(tree, options, undefined, json));
 }
 
+/** Which of these review findings are real? Nothing is saved. */
+export function findings(request: FindingsRequest): FindingsReport {
+  const fields = ["findings", "files", "before", "patch", "undecided", "accept", "dismiss", "root"] as const;
+  const { findings: given, files, before, patch, ...options } = fieldsOf(request, fields);
+  const [review, change] = [reviewOf(given), changeOf({ files, before, patch })];
+  return report((wasm, json) => wasm.findings(review, change, undefined, options, undefined, json));
+}
+
 /** Is each sentence of an answer backed by the records that it cites? */
 export function cite(request: CiteRequest): CiteReport {
   const { answer, records } = fieldsOf(request, ["answer", "records"]);
@@ -152,6 +170,11 @@ export function render(report: Report, format: Format = "text", options: Partial
   const { color, verbose, folder } = fieldsOf(options, ["color", "verbose", "folder"]);
   const output = { format, color: color ?? false, verbose: verbose ?? false, folder: folder ?? "" };
   return call((wasm) => wasm.render(JSON.stringify(report ?? null), output));
+}
+
+function reviewOf(given: FindingsRequest["findings"]): Parameters<Bindings["findings"]>[0] {
+  const isParsed = typeof given === "object" && !ArrayBuffer.isView(given);
+  return { name: "`findings`", bytes: bytesOf("`findings`", isParsed ? JSON.stringify(given) : given) };
 }
 
 function changeOf({ files, before, patch }: ChangeRequest): Parameters<Bindings["check"]>[0] {

@@ -1,6 +1,5 @@
 //! One binding for each command.
 
-use greenproof_core::check::Subject;
 use greenproof_core::report::render::render_json;
 use greenproof_core::{check, citations, contract, files};
 use wasm_bindgen::prelude::*;
@@ -12,12 +11,7 @@ type Answer = Result<Rendered, Refusal>;
 
 #[wasm_bindgen]
 pub fn check(change: &HostChange, options: JsValue, output: &HostOutput) -> Answer {
-    let subject = match change.change()? {
-        None => Subject::Tree(change.after().tree()),
-        Some(edits) if change.is_uncommitted() => Subject::Uncommitted(edits),
-        Some(edits) => Subject::Change(edits),
-    };
-    output.render(&check::check(&subject, &value("options", options)?)?)
+    output.render(&check::check(&change.subject()?, &value("options", options)?)?)
 }
 
 #[wasm_bindgen(js_name = contractShow)]

@@ -1,6 +1,7 @@
 //! What a host passes in.
 
 use greenproof_core::change::Change;
+use greenproof_core::check::Subject;
 use greenproof_core::files::{Source, Tree};
 use greenproof_core::{Error, Result};
 use serde::de::DeserializeOwned;
@@ -96,6 +97,14 @@ impl HostChange {
         change.paths.sort_unstable();
         change.paths.dedup();
         Ok(Some(change))
+    }
+
+    pub fn subject(&self) -> Result<Subject> {
+        Ok(match self.change()? {
+            None => Subject::Tree(self.after().tree()),
+            Some(edits) if self.is_uncommitted() => Subject::Uncommitted(edits),
+            Some(edits) => Subject::Change(edits),
+        })
     }
 
     pub fn is_uncommitted(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod contract;
+mod findings;
 #[cfg(target_family = "wasm")]
 mod heap;
 mod init;

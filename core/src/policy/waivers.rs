@@ -193,7 +193,7 @@ fn defect(rule: &str, reason: &str) -> Option<String> {
     match rules::find(rule) {
         Err(_) if rule.is_empty() => Some("this waiver names no rule".to_owned()),
         Err(unknown) => Some(unknown),
-        Ok((_, Scope::Policy | Scope::Cite)) => Some(format!("`{rule}` cannot be waived")),
+        Ok((_, Scope::Policy | Scope::Cite | Scope::Command(_))) => Some(format!("`{rule}` cannot be waived")),
         Ok(_) if !reason.contains(char::is_alphanumeric) => Some(format!("this waiver of `{rule}` gives no reason")),
         Ok(_) => None,
     }

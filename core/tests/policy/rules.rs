@@ -16,7 +16,7 @@ const HEADER: &str = "# Rules
 
 #[test]
 fn each_rule_of_check_reports_its_red_example_and_not_its_green_one() {
-    for (rule, _) in ALL.iter().filter(|(_, scope)| *scope != Scope::Cite) {
+    for (rule, _) in ALL.iter().filter(|(_, scope)| scope.command() == "check") {
         let reports = |example| of_change(example).diagnostics.iter().any(|found| found.rule == rule.id);
         assert!(reports(rule.red), "{} is silent on its red example: {}", rule.id, found(&of_change(rule.red)));
         assert!(!reports(rule.green), "{} reports its green example", rule.id);

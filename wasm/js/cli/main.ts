@@ -9,6 +9,7 @@ import { addContractTests } from "./commands/contract-tests.js";
 import { addContractVerify } from "./commands/contract-verify.js";
 import { addContractWrite } from "./commands/contract-write.js";
 import { addExplain } from "./commands/explain.js";
+import { addFindings } from "./commands/findings.js";
 import { addInit } from "./commands/init.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
@@ -29,6 +30,7 @@ function program(): Command {
   addContractWrite(contract);
   addContractVerify(contract);
   addContractTests(contract);
+  addFindings(root);
   addCite(root);
   addInit(root);
   addBaseline(root);

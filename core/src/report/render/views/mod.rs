@@ -5,6 +5,7 @@ mod cite;
 mod contract;
 mod contract_show;
 mod explain;
+mod findings;
 mod init;
 mod modules;
 
@@ -58,6 +59,7 @@ pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Resul
         renderer::<CheckDetail>(),
         renderer::<Api>(),
         renderer::<CiteDetail>(),
+        renderer::<crate::findings::FindingsDetail>(),
         renderer::<FileChanges>(),
         renderer::<VerifyDetail>(),
         renderer::<TestsDetail>(),
