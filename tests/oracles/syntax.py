@@ -60,7 +60,8 @@ def parts(stmt: ast.stmt) -> tuple[list[ast.expr | None], list[list[ast.stmt]]]:
             return [h.type for h in handlers], [stmt.body, *(h.body for h in handlers), stmt.orelse, stmt.finalbody]
         case ast.Match():
             for case in stmt.cases:
-                named = [n for n in ast.walk(case.pattern) if isinstance(n, ast.MatchClass | ast.MatchValue | ast.MatchMapping)]
+                kinds = (ast.MatchClass, ast.MatchValue, ast.MatchMapping)
+                named = [node for node in ast.walk(case.pattern) if isinstance(node, kinds)]
                 values = [e for n in named for e in ast.iter_child_nodes(n) if isinstance(e, ast.Name | ast.Attribute)]
                 own += [*sorted(values, key=lambda e: (e.lineno, e.col_offset)), case.guard]
             return [stmt.subject, *own], [case.body for case in stmt.cases]
@@ -73,10 +74,10 @@ def parts(stmt: ast.stmt) -> tuple[list[ast.expr | None], list[list[ast.stmt]]]:
 
 def parameter_parts(args: ast.arguments) -> Iterator[ast.expr | None]:
     positional = [*args.posonlyargs, *args.args]
-    defaults = [None] * (len(positional) - len(args.defaults)) + args.defaults
+    defaults = [*[None] * (len(positional) - len(args.defaults)), *args.defaults]
     parameters = [*positional, args.vararg, *args.kwonlyargs, args.kwarg]
     for parameter, default in zip(parameters, [*defaults, None, *args.kw_defaults, None], strict=True):
-        yield from (parameter and parameter.annotation, default)
+        yield from (parameter.annotation if parameter else None, default)
 
 
 class Plain(ast.NodeTransformer):
@@ -108,7 +109,7 @@ def misreading(ours: list[str], tree: ast.Module, source: bytes) -> str | None:
         try:
             ours_parsed = ast.parse(f"[{text}]", mode="eval").body
         except SyntaxError:
-            if "f\"" in text and sys.version_info < (3, 12):  # Quotes nest in f-strings only since then.
+            if 'f"' in text and sys.version_info < (3, 12):  # Quotes nest in f-strings only since then.
                 continue
             return f"line {expected.lineno}: wrote {text!r}, which does not parse"
         if meaning(ours_parsed) != meaning(ast.List([expected], ast.Load())):

@@ -43,7 +43,9 @@ impl<'f> Interest<'f> {
             let is_import = matches!(place.stmt.kind, StmtKind::Import(_) | StmtKind::ImportFrom { .. });
             return is_import && words.appear_in(project.module(place.env.module).source(place.stmt.span));
         };
-        if expr.as_call().is_some_and(|(callee, _)| is_indirect(project, place, callee)) {
+        if expr.as_call().is_some_and(|(callee, _)| is_indirect(project, place, callee))
+            && self.is_near_a_word(project, place)
+        {
             return true;
         }
         loop {
@@ -65,6 +67,18 @@ impl<'f> Interest<'f> {
                 _ => return false,
             };
         }
+    }
+
+    /// A changed name can be given another only in a function that mentions it, or in the class that it names.
+    fn is_near_a_word<'s>(self, project: &Project<'s>, place: &Place<'_, 's>) -> bool {
+        let (words, source) = (&self.focus.words, project.module(place.env.module));
+        let mut definitions = place.enclosing().filter(|outer| outer.expr.is_none()).map(|outer| outer.stmt);
+        place.env.function().is_none()
+            || definitions.any(|stmt| match &stmt.kind {
+                StmtKind::Function(_) => words.appear_in(source.source(stmt.span)),
+                StmtKind::Class(class) => words.contains(&class.name),
+                _ => false,
+            })
     }
 }
 

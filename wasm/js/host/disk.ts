@@ -101,7 +101,7 @@ export class Folder {
 
   #confine(path: string, place: string): string {
     const real = realpathSync.native(place);
-    if (pathWithin(this.root, real) !== undefined) return real;
+    if (real === place || pathWithin(this.root, real) !== undefined) return real;
     throw new GreenproofError("input", `${path} leads outside the project by a symbolic link; commit or remove it`);
   }
 }

@@ -1,28 +1,19 @@
 // Lists a folder without git.
 
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { type Dirent, readdirSync } from "node:fs";
 import { attempt, type Folder } from "./disk.js";
+import { entering, type IgnoreFile, ignoreFile, isIgnored } from "./ignores.js";
 import { FILE, type Listing, linkOnDisk } from "./listing.js";
 import { MARKERS, SKIPPED_FOLDERS } from "./skipped.js";
-
-/** A `.gitignore`, and the folder that it is in, with a closing `/`. */
-interface IgnoreFile {
-  prefix: string;
-  patterns: Ignore;
-}
-
-const LIKE_GIT = { ignorecase: false, allowRelativePaths: true };
 
 export function walk(folder: Folder): Listing {
   const listing: Listing = new Map();
   const visit = (prefix: string, outer: IgnoreFile[]): void => {
-    const name = join(folder.given, prefix);
-    const entries = attempt(name, () => readdirSync(join(folder.root, prefix), { withFileTypes: true }));
+    const list = (): Dirent[] => readdirSync(`${folder.root}/${prefix}`, { withFileTypes: true });
+    const entries = attempt(prefix ? `${folder.given}/${prefix}` : folder.given, list);
     if (prefix && entries.some((entry) => MARKERS.includes(entry.name))) return;
     const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
-    const ignoreFiles = hasIgnoreFile ? [readIgnoreFile(folder, prefix), ...outer] : outer;
+    const ignoreFiles = hasIgnoreFile ? [ignoreFile(prefix, folder.read(`${prefix}.gitignore`)), ...outer] : outer;
     for (const entry of entries) {
       const path = prefix + entry.name;
       if (SKIPPED_FOLDERS.includes(entry.name)) continue;
@@ -34,28 +25,4 @@ export function walk(folder: Folder): Listing {
   };
   visit("", []);
   return listing;
-}
-
-function readIgnoreFile(folder: Folder, prefix: string): IgnoreFile {
-  const text = new TextDecoder().decode(folder.read(`${prefix}.gitignore`));
-  return { prefix, patterns: ignore(LIKE_GIT).add(text) };
-}
-
-/** An inner file may have brought back a folder that an outer one ignores. That must not then hide its content. */
-function entering(ignoreFiles: IgnoreFile[], folder: string): IgnoreFile[] {
-  return ignoreFiles.map(({ prefix, patterns }) => {
-    const path = folder.slice(prefix.length);
-    if (!patterns.ignores(path)) return { prefix, patterns };
-    const exception = `!/${path.replace(/[\\*?[]/g, "\\$&")}`;
-    return { prefix, patterns: ignore(LIKE_GIT).add(patterns).add(exception) };
-  });
-}
-
-/** The innermost file that has an opinion decides. */
-function isIgnored(innermostFirst: IgnoreFile[], path: string): boolean {
-  for (const { prefix, patterns } of innermostFirst) {
-    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }

@@ -175,7 +175,9 @@ pub(super) fn names_in_play(comparison: &Comparison) -> Words {
 /// Whether a test's text has one of the words where a patch's target would.
 pub(super) fn may_patch(text: &str, words: &Words) -> bool {
     let by_keyword = contains(text, "patch.multiple");
-    ["patch", "Patch", "mocker"].iter().any(|word| contains(text, word))
+    let is_not_dispatch = |at: usize| !text[..at].ends_with("dis") && !text[..at].ends_with("Dis");
+    (memchr::memmem::find_iter(text.as_bytes(), "patch").any(is_not_dispatch)
+        || ["MonkeyPatch", "mocker"].iter().any(|word| contains(text, word)))
         && words.any(text, |at, word| {
             let is_first_argument = ["patch(", "object(", "setattr("].iter().any(|call| text[..at].ends_with(call));
             ends_target(text, at, word) || is_first_argument || (by_keyword && text[at + word.len()..].starts_with('='))

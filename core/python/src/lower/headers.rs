@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use super::expressions::check_target;
 use super::{Lowering, Tree};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::{Bracket, Tok};
-use crate::python::{Branch, Case, Class, Expr, ExprKind, Function, Handler, Span, StmtKind, WithItem, unparse};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::{Bracket, Tok};
+use crate::{Branch, Case, Class, Expr, ExprKind, Function, Handler, Span, StmtKind, WithItem, unparse};
 
 pub enum Line {
     Statement(StmtKind),

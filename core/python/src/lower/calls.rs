@@ -1,10 +1,10 @@
 //! Calls and subscripts.
 
 use super::{Lowering, Tree};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::Tok;
-use crate::python::{Arg, ArgKind, Expr, ExprKind};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::Tok;
+use crate::{Arg, ArgKind, Expr, ExprKind};
 
 impl Lowering<'_> {
     pub(super) fn call(&self, node: Tree) -> Parsed<ExprKind> {

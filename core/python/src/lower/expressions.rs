@@ -1,10 +1,10 @@
 //! Expressions and their operators.
 
 use super::{Lowering, Tree};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::Tok;
-use crate::python::{ComprehensionKind, Expr, ExprKind, Op};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::Tok;
+use crate::{ComprehensionKind, Expr, ExprKind, Op};
 
 impl Lowering<'_> {
     /// An expression where `*a` and `a := b` are allowed too.

@@ -1,6 +1,6 @@
 //! The tokens of one statement.
 
-use crate::python::{Op, Span};
+use crate::{Op, Span};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token {

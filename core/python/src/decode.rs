@@ -24,13 +24,13 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Parsed<()>) {
     }
     let codec = declared_codec(&bytes).unwrap_or_else(|| "utf-8".to_owned());
     let (text, problem) = match encoding_of(&codec) {
-        Some(encoding) if encoding == UTF_8 => match String::from_utf8(bytes) {
-            Ok(text) => (text, Ok(())),
+        Some(encoding) if encoding == UTF_8 => match simdutf8::compat::from_utf8(&bytes) {
+            Ok(text) => (text.to_owned(), Ok(())),
             Err(error) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let valid = &bytes[..error.valid_up_to()];
                 let at = with_newlines(String::from_utf8_lossy(valid).into_owned()).len();
                 let message = "not valid UTF-8; save the file as UTF-8 or declare its encoding";
-                (String::from_utf8_lossy(error.as_bytes()).into_owned(), invalid(Span::new(at, at), message))
+                (String::from_utf8_lossy(&bytes).into_owned(), invalid(Span::new(at, at), message))
             }
         },
         Some(encoding) => match encoding.decode_without_bom_handling(&bytes) {

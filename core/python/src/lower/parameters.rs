@@ -1,11 +1,11 @@
 //! Parameters and type parameters.
 
 use super::{Lowering, Tree};
-use crate::python::ParameterKind::{KeywordOnly, PositionalOnly, PositionalOrKeyword, VarKeyword, VarPositional};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::Tok;
-use crate::python::{Op, Param, ParameterKind, TypeParam};
+use crate::ParameterKind::{KeywordOnly, PositionalOnly, PositionalOrKeyword, VarKeyword, VarPositional};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::Tok;
+use crate::{Op, Param, ParameterKind, TypeParam};
 
 impl Lowering<'_> {
     pub(super) fn parameters(&self, list: Tree) -> Parsed<Vec<Param>> {

@@ -1,8 +1,8 @@
 //! Where strings end, and where the fields of f-strings are (PEP 701).
 
 use super::{Piece, PieceRole, Scanner, Tok, Token};
-use crate::python::Span;
-use crate::python::problem::{Parsed, invalid};
+use crate::Span;
+use crate::problem::{Parsed, invalid};
 
 #[derive(Clone, Copy)]
 pub(super) struct Prefix {

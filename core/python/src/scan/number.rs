@@ -1,8 +1,8 @@
 //! Where a number ends. Whatever follows a malformed one becomes a stray token, which the grammar rejects.
 
 use super::{Scanner, Tok};
-use crate::python::Span;
-use crate::python::problem::{Parsed, invalid};
+use crate::Span;
+use crate::problem::{Parsed, invalid};
 
 impl Scanner<'_> {
     pub(super) fn number(&mut self) -> Parsed<()> {

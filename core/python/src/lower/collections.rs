@@ -1,10 +1,10 @@
 //! Tuples, lists, sets, dictionaries and comprehensions.
 
 use super::{Lowering, Tree};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::Tok;
-use crate::python::{Clause, Comprehension, ComprehensionKind, Expr, ExprKind};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::Tok;
+use crate::{Clause, Comprehension, ComprehensionKind, Expr, ExprKind};
 
 impl Lowering<'_> {
     pub(super) fn elements(&self, node: Tree) -> Parsed<Vec<Expr>> {

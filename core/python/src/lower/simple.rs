@@ -1,10 +1,10 @@
 //! Statements that have no block.
 
 use super::{Lowering, Tree};
-use crate::python::grammar::Kind;
-use crate::python::problem::{Parsed, invalid};
-use crate::python::scan::Tok;
-use crate::python::{Alias, Expr, ExprKind, Name, StmtKind};
+use crate::grammar::Kind;
+use crate::problem::{Parsed, invalid};
+use crate::scan::Tok;
+use crate::{Alias, Expr, ExprKind, Name, StmtKind};
 
 impl Lowering<'_> {
     pub(super) fn simple(&self, node: Tree) -> Parsed<StmtKind> {

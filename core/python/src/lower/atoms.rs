@@ -1,11 +1,11 @@
 //! Names and literals.
 
 use super::{Lowering, MAX_EXPRESSION_DEPTH, Tree};
-use crate::python::grammar::Kind;
-use crate::python::literal::{number_repr, push_value};
-use crate::python::problem::{Parsed, invalid, unreadable};
-use crate::python::scan::{Piece, PieceRole, Tok};
-use crate::python::{Expr, ExprKind, Literal, Name, Span, StringPart};
+use crate::grammar::Kind;
+use crate::literal::{number_repr, push_value};
+use crate::problem::{Parsed, invalid, unreadable};
+use crate::scan::{Piece, PieceRole, Tok};
+use crate::{Expr, ExprKind, Literal, Name, Span, StringPart};
 
 impl Lowering<'_> {
     pub(super) fn atom(&self, index: usize) -> Parsed<Expr> {
