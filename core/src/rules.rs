@@ -15,6 +15,7 @@ pub enum Scope {
     Change,
     /// `check`, about its own settings, waivers and baseline. These cannot be waived.
     Policy,
+    Fixes,
     Cite,
     /// Another command, which takes no waivers and no severities from the settings.
     Command(&'static str),
@@ -24,6 +25,7 @@ impl Scope {
     pub fn command(self) -> &'static str {
         match self {
             Self::Tree | Self::Change | Self::Policy => "check",
+            Self::Fixes => "fixes",
             Self::Cite => "cite",
             Self::Command(command) => command,
         }
@@ -48,6 +50,8 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&behaviour::exception_swallowed::RULE, Scope::Change),
     (&behaviour::test_weakened::RULE, Scope::Change),
     (&behaviour::behaviour_changed::RULE, Scope::Change),
+    (&crate::fixes::rules::orphan_finding::RULE, Scope::Fixes),
+    (&crate::fixes::rules::phantom_change::RULE, Scope::Fixes),
     (&crate::contract::DRIFT_RULE, Scope::Tree),
     (&crate::contract::MISSING_RULE, Scope::Tree),
     (&crate::policy::gate_weakened::RULE, Scope::Policy),

@@ -18,6 +18,7 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<report::Outcome>();
     all.visit::<check::CheckOptions>();
     all.visit::<check::CheckDetail>();
+    all.visit::<crate::graph::ModuleGraph>();
     all.visit::<api::Api>();
     all.visit::<contract::WriteOptions>();
     all.visit::<contract::FileChanges>();
@@ -31,6 +32,8 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<crate::rules::ExplainDetail>();
     all.visit::<crate::findings::FindingsOptions>();
     all.visit::<crate::findings::FindingsDetail>();
+    all.visit::<crate::fixes::FixesOptions>();
+    all.visit::<crate::fixes::FixesDetail>();
     all.visit::<citations::BatchRow>();
     all.visit::<citations::CiteDetail>();
 }

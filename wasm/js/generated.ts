@@ -23,6 +23,11 @@ export type BatchRow = { id: ClaimId, claim: string, records: Array<SourceRecord
  */
 export type Bump = "patch" | "minor" | "major";
 
+/**
+ * Why a change belongs to a finding.
+ */
+export type ChangeLink = "direct" | "related" | "stated" | "needed" | "caller" | "repeat" | "test";
+
 export type ChangedSignature = { symbol: string, documented: string, actual: string, difference: string, };
 
 export type CheckDetail = {
@@ -179,6 +184,10 @@ export type ExplainDetail = {
  */
 rules: Array<RuleDescription>, };
 
+export type FaultCheck = { state: FaultState, explanation: string, evidence: Array<Evidence>, assumptions: Array<string>, };
+
+export type FaultState = "gone" | "remains" | "never-there" | "unproven";
+
 export type FileAction = "created" | "updated" | "deleted";
 
 export type FileChanges = {
@@ -292,7 +301,35 @@ dismiss?: Array<string>,
  */
 root?: string, };
 
+export type FixesDetail = {
+/**
+ * One for each finding, in the order given. The changes that none explains are among the diagnostics.
+ */
+mapping: Array<MappedFinding>, };
+
+export type FixesOptions = {
+/**
+ * The files that the fix may touch, as in a `.gitignore`. Without any, all.
+ */
+scope: Array<string>, };
+
 export type Format = "text" | "json" | "markdown" | "sarif" | "github";
+
+export type GraphImport = {
+/**
+ * The importer's place in `modules`.
+ */
+from: number, to: number,
+/**
+ * Of the first such import; on the earlier side if it is `deleted`.
+ */
+line: number, change: FileAction | null, };
+
+export type GraphModule = { module: string, path: string,
+/**
+ * Null if the change left it alone.
+ */
+change: FileAction | null, };
 
 export type Hook = { path: string, state: HookState, note: string | null, };
 
@@ -343,6 +380,60 @@ end_column: number, side: Side,
  * The text of the line, so that a report can be shown without the files.
  */
 code: string, };
+
+export type MappedChange = {
+/**
+ * The code that it replaced.
+ */
+before: Location | null, symbol: string | null,
+/**
+ * The behaviour rule that names it. Null for what changes nothing by itself, such as a new helper.
+ */
+rule: string | null, message: string, link: ChangeLink, path: string,
+/**
+ * Counted from 1.
+ */
+line: number,
+/**
+ * The first column, in characters from 1; 0 stands for the whole line.
+ */
+column: number,
+/**
+ * The column just past the end, on the same line.
+ */
+end_column: number, side: Side,
+/**
+ * The text of the line, so that a report can be shown without the files.
+ */
+code: string, };
+
+export type MappedFinding = {
+/**
+ * Its id.
+ */
+finding: string, message: string,
+/**
+ * Where it points, before the fix.
+ */
+location: Location,
+/**
+ * The fix itself first, then what it needs. Empty for an orphan.
+ */
+changes: Array<MappedChange>,
+/**
+ * Null unless the finding is of a kind that can be analysed.
+ */
+fault: FaultCheck | null, };
+
+export type ModuleGraph = {
+/**
+ * Those that were asked for, then those that changed, then their neighbours.
+ */
+modules: Array<GraphModule>, imports: Array<GraphImport>,
+/**
+ * More modules qualified than the 30 that are listed.
+ */
+truncated: boolean, };
 
 export type ModuleReach = { module: string, path: string, reach: Reach,
 /**

@@ -2,6 +2,7 @@
 
 import { bytesOf, fieldsOf, treeOf } from "./arguments.js";
 import { type Bindings, call } from "./engine.js";
+import { GreenproofError } from "./error.js";
 import type {
   Api,
   BaselineDetail,
@@ -14,9 +15,12 @@ import type {
   Finding,
   FindingsDetail,
   FindingsOptions,
+  FixesDetail,
+  FixesOptions,
   Format,
   InitDetail,
   InitOptions,
+  ModuleGraph,
   Outcome,
   RenderOptions,
   SourceRecord,
@@ -41,6 +45,7 @@ export type ContractWriteReport = ReportOf<"contract write", FileChanges>;
 export type ContractVerifyReport = ReportOf<"contract verify", VerifyDetail>;
 export type ContractTestsReport = ReportOf<"contract tests", TestsDetail>;
 export type FindingsReport = ReportOf<"findings", FindingsDetail>;
+export type FixesReport = ReportOf<"fixes", FixesDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
 export type InitReport = ReportOf<"init", InitDetail>;
 export type BaselineReport = ReportOf<"baseline", BaselineDetail>;
@@ -52,6 +57,7 @@ export type Report =
   | ContractVerifyReport
   | ContractTestsReport
   | FindingsReport
+  | FixesReport
   | CiteReport
   | InitReport
   | BaselineReport
@@ -76,9 +82,12 @@ export interface FindingsRequest extends ChangeRequest, FindingsOptions {
   findings: readonly Finding[] | string | Uint8Array | object;
 }
 
+export type FixesRequest = ChangeRequest & Pick<FindingsRequest, "findings"> & Partial<FixesOptions>;
+
 export interface CiteRequest {
   answer: string;
-  records: readonly SourceRecord[];
+  /** Parsed, or the text of a file of records in any form that the command reads. */
+  records: readonly SourceRecord[] | string;
 }
 
 /** What does this change break? */
@@ -86,6 +95,14 @@ export function check(request: CheckRequest): CheckReport {
   const { files, before, patch, all, refactor } = fieldsOf(request, ["files", "before", "patch", "all", "refactor"]);
   const change = changeOf({ files, before, patch });
   return report((wasm, json) => wasm.check(change, { all: all ?? false, refactor: refactor ?? false }, json));
+}
+
+/** The imports around a change, and among the files named in `also`. */
+export function moduleGraph(request: ChangeRequest & { also?: readonly string[] }): ModuleGraph {
+  const { also = [], ...sides } = fieldsOf(request, ["files", "before", "patch", "also"]);
+  if (!Array.isArray(also)) throw new GreenproofError("usage", "`also` must be an array of paths");
+  const change = changeOf(sides);
+  return JSON.parse(call((wasm) => wasm.moduleGraph(change, also.map(String))));
 }
 
 /** What is the public API? */
@@ -130,9 +147,24 @@ export function findings(request: FindingsRequest): FindingsReport {
   return report((wasm, json) => wasm.findings(review, change, undefined, options, undefined, json));
 }
 
+/** Does this change fix these findings, and nothing else? Their lines are those of the earlier files. */
+export function fixes(request: FixesRequest): FixesReport {
+  const {
+    findings: given,
+    scope = [],
+    ...sides
+  } = fieldsOf(request, ["findings", "files", "before", "patch", "scope"]);
+  const [review, change] = [reviewOf(given), changeOf(sides)];
+  return report((wasm, json) => wasm.fixes(review, change, { scope }, json));
+}
+
 /** Is each sentence of an answer backed by the records that it cites? */
 export function cite(request: CiteRequest): CiteReport {
   const { answer, records } = fieldsOf(request, ["answer", "records"]);
+  if (typeof records === "string") {
+    const file = (name: string, text: string) => ({ name, bytes: bytesOf(name, text) });
+    return report((wasm, json) => wasm.citeFiles(file("answer", answer), file("`records`", records), json));
+  }
   return report((wasm, json) => wasm.cite(answer, records, json));
 }
 

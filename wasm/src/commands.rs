@@ -1,7 +1,7 @@
 //! One binding for each command.
 
 use greenproof_core::report::render::render_json;
-use greenproof_core::{check, citations, contract, files};
+use greenproof_core::{check, citations, contract, files, graph};
 use wasm_bindgen::prelude::*;
 
 use crate::input::{HostChange, HostFile, HostTree, list, value};
@@ -12,6 +12,17 @@ type Answer = Result<Rendered, Refusal>;
 #[wasm_bindgen]
 pub fn check(change: &HostChange, options: JsValue, output: &HostOutput) -> Answer {
     output.render(&check::check(&change.subject()?, &value("options", options)?)?)
+}
+
+#[wasm_bindgen(js_name = moduleGraph)]
+pub fn module_graph(change: &HostChange, also: Vec<String>) -> Result<String, Refusal> {
+    Ok(graph::around(&change.subject()?, &also)?.to_json())
+}
+
+#[wasm_bindgen]
+pub fn fixes(findings: &HostFile, change: &HostChange, options: JsValue, output: &HostOutput) -> Answer {
+    let (name, options) = (findings.name(), value("options", options)?);
+    output.render(&greenproof_core::fixes::fixes_from_file(change.subject()?, &name, &findings.bytes(), &options)?)
 }
 
 #[wasm_bindgen(js_name = contractShow)]

@@ -12,6 +12,7 @@ use crate::files::Tree;
 use crate::policy::Policy;
 use crate::project::{Project, Sources};
 use crate::report::{Outcome, Report};
+use crate::rules::Scope;
 use crate::settings::Settings;
 use crate::wiring::ModuleReach;
 use crate::{Error, Result, behaviour};
@@ -82,7 +83,8 @@ pub fn check(subject: &Subject, options: &CheckOptions) -> Result<Report<CheckDe
         run.judge(&Comparison::new(change, Project::new(before), project), options.refactor);
     }
     let earlier = earlier.as_ref().map(|(change, before)| (*change, before));
-    run.finish(&Policy { settings: &settings, sources: &sources, earlier, is_audit, audit })
+    let scopes = &[Scope::Tree, Scope::Change];
+    run.finish(&Policy { settings: &settings, sources: &sources, earlier, is_audit, scopes, audit })
 }
 
 /// `check --all`, with no change.

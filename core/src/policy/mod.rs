@@ -17,6 +17,7 @@ use crate::change::Change;
 use crate::files::Tree;
 use crate::project::Sources;
 use crate::report::{Diagnostic, Outcome};
+use crate::rules::Scope;
 use crate::settings::Settings;
 
 pub struct Policy<'a> {
@@ -26,6 +27,8 @@ pub struct Policy<'a> {
     pub earlier: Option<(&'a Change, &'a Sources)>,
     /// The run looked at the whole tree, and not only at what the change caused.
     pub is_audit: bool,
+    /// The rules that the run looks for. A waiver of any other is never called unused.
+    pub scopes: &'a [Scope],
     /// Checks a whole tree. It is called only where the faults that a change did not cause decide something.
     pub audit: fn(Tree) -> Result<Outcome>,
 }

@@ -48,13 +48,14 @@ pub(super) fn check(policy: &Policy, waivers: &Waivers, whole_tree: &WholeTree) 
 }
 
 fn was_looked_for(policy: &Policy, waiver: &Waiver, diagnostic: &Diagnostic, whole_tree: &WholeTree) -> Result<bool> {
-    let is_in_view = policy.is_audit || waiver.is_new;
+    let scope = rules::scope_of(&waiver.rule).filter(|scope| policy.scopes.contains(scope));
+    let is_in_view = scope.is_some() && (policy.is_audit || waiver.is_new);
     let is_hidden =
         || waiver.rule != syntax_error::RULE.id && policy.sources.module(waiver.module).syntax_error().is_some();
     if !is_in_view || is_hidden() {
         return Ok(false);
     }
-    if rules::scope_of(&waiver.rule) == Some(Scope::Change) {
+    if scope != Some(Scope::Tree) {
         return Ok(waiver.is_new);
     }
     // A change's run leaves out the faults that were there before it.

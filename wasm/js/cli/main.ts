@@ -10,6 +10,7 @@ import { addContractVerify } from "./commands/contract-verify.js";
 import { addContractWrite } from "./commands/contract-write.js";
 import { addExplain } from "./commands/explain.js";
 import { addFindings } from "./commands/findings.js";
+import { addFixes } from "./commands/fixes.js";
 import { addInit } from "./commands/init.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
@@ -31,6 +32,7 @@ function program(): Command {
   addContractVerify(contract);
   addContractTests(contract);
   addFindings(root);
+  addFixes(root);
   addCite(root);
   addInit(root);
   addBaseline(root);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use views::{View, render_json};
 
-use super::{Location, Report, Side};
+use super::{Location, Outcome, Report, Side};
 use crate::files::path;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -42,13 +42,20 @@ pub struct RenderOptions {
 }
 
 pub fn render<T: View + Serialize>(report: &Report<T>, format: Format, options: &RenderOptions) -> String {
+    let for_people = || without_repeats(&report.outcome, &report.detail);
     match format {
-        Format::Text => text::render(&report.outcome, &report.detail, options),
+        Format::Text => text::render(&for_people(), &report.detail, options),
         Format::Json => json::render(report),
-        Format::Markdown => markdown::render(&report.outcome, &report.detail, options),
+        Format::Markdown => markdown::render(&for_people(), &report.detail, options),
         Format::Sarif => sarif::render(&report.outcome, options),
-        Format::Github => github::render(&report.outcome, &report.detail, options),
+        Format::Github => github::render(&for_people(), &report.detail, options),
     }
+}
+
+fn without_repeats(outcome: &Outcome, view: &dyn View) -> Outcome {
+    let mut outcome = outcome.clone();
+    outcome.diagnostics.retain(|diagnostic| !view.repeats(diagnostic));
+    outcome
 }
 
 impl RenderOptions {

@@ -6,6 +6,7 @@ mod contract;
 mod contract_show;
 mod explain;
 mod findings;
+mod fixes;
 mod init;
 mod modules;
 
@@ -20,7 +21,7 @@ use crate::api::Api;
 use crate::check::CheckDetail;
 use crate::citations::CiteDetail;
 use crate::contract::{FileChanges, TestsDetail, VerifyDetail};
-use crate::report::Report;
+use crate::report::{Diagnostic, Report};
 use crate::{Error, Result};
 
 /// A command's own part of a report.
@@ -32,6 +33,11 @@ pub trait View {
 
     /// Whether a diagnostic's first evidence is the edit that caused it. Text then shows each edit once.
     fn traces_edits(&self) -> bool {
+        false
+    }
+
+    /// Whether a diagnostic says again what another does. Only JSON and SARIF then have it.
+    fn repeats(&self, _diagnostic: &Diagnostic) -> bool {
         false
     }
 
@@ -60,6 +66,7 @@ pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Resul
         renderer::<Api>(),
         renderer::<CiteDetail>(),
         renderer::<crate::findings::FindingsDetail>(),
+        renderer::<crate::fixes::FixesDetail>(),
         renderer::<FileChanges>(),
         renderer::<VerifyDetail>(),
         renderer::<TestsDetail>(),

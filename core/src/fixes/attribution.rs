@@ -1,0 +1,135 @@
+//! Gives each finding its edits: the fix itself, on the closest evidence there is, and then what that needs.
+
+use super::anchor::Anchor;
+use super::edit::{Edit, Edits, Shape, Site, lines_of};
+use super::lines::meet;
+use super::regression::Reach;
+use super::related::{self, Closeness, Target};
+use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
+
+/// One finding's edits, by their indices.
+#[derive(Default)]
+pub struct Fix {
+    pub edits: Vec<(usize, ChangeLink)>,
+    /// Edits that fit the finding as well as its fix does, though they have nothing to do with each other.
+    pub rivals: Vec<usize>,
+}
+
+impl Fix {
+    pub fn has(&self, edit: usize) -> bool {
+        self.edits.iter().any(|&(own, _)| own == edit)
+    }
+
+    fn add(&mut self, edits: impl IntoIterator<Item = usize>, link: ChangeLink) {
+        for edit in edits {
+            if !self.has(edit) {
+                self.edits.push((edit, link));
+            }
+        }
+    }
+
+    /// Adds what its edits need, and what that needs.
+    fn complete(&mut self, anchor: &Anchor, edits: &[Edit], is_free: &dyn Fn(usize) -> bool) {
+        let mut next = 0;
+        while let Some(&(own, own_link)) = self.edits.get(next) {
+            for (index, other) in edits.iter().enumerate() {
+                // The product needs nothing from a test, and a test is no reason to change the product.
+                if other.is_in_test != edits[own].is_in_test || self.has(index) || !is_free(index) {
+                    continue;
+                }
+                if let Some(link) = needs::link(anchor, &edits[own], other) {
+                    self.edits.push((index, if own_link == ChangeLink::Test { own_link } else { link }));
+                }
+            }
+            next += 1;
+        }
+    }
+}
+
+pub fn attribute(edits: &Edits, anchors: &[Anchor], faults: &[Option<FaultCheck>]) -> Vec<Fix> {
+    let all = &edits.all;
+    let mut fixes: Vec<Fix> = anchors.iter().zip(faults).map(|(anchor, fault)| evident(edits, anchor, fault)).collect();
+    let mut is_direct = vec![false; all.len()];
+    for &(edit, link) in fixes.iter().flat_map(|fix| &fix.edits) {
+        is_direct[edit] |= link == ChangeLink::Direct;
+    }
+    for (fix, anchor) in fixes.iter_mut().zip(anchors) {
+        fix.complete(anchor, all, &|edit| !is_direct[edit]);
+    }
+    // Looser evidence is for a finding that has no fix yet, and an edit that is not another's on better evidence.
+    for closeness in related::ALL.into_iter().skip(1) {
+        let mut is_taken = vec![false; all.len()];
+        fixes.iter().flat_map(|fix| &fix.edits).for_each(|&(edit, _)| is_taken[edit] = true);
+        for (fix, anchor) in fixes.iter_mut().zip(anchors) {
+            if fix.edits.is_empty() && anchor.finding.changes.as_ref().is_none_or(Vec::is_empty) {
+                *fix = inferred(all, anchor, closeness, &|edit| !is_taken[edit]);
+            }
+        }
+    }
+    for (fix, anchor) in fixes.iter_mut().zip(anchors).filter(|(fix, _)| !fix.edits.is_empty()) {
+        let mut reach = Reach::of(&edits.comparison.after, fix.edits.iter().map(|&(edit, _)| &all[edit]));
+        let tests = (0..all.len()).filter(|&edit| all[edit].is_in_test && !is_direct[edit]);
+        fix.add(tests.filter(|&edit| reach.is_tested_by(anchor, &all[edit])).collect::<Vec<_>>(), ChangeLink::Test);
+        fix.complete(anchor, all, &|edit| all[edit].is_in_test && !all[edit].weakens());
+    }
+    fixes
+}
+
+/// The edits on the finding's lines, its guards, what the proof that it is gone cites, and what its file states.
+fn evident(edits: &Edits, anchor: &Anchor, fault: &Option<FaultCheck>) -> Fix {
+    let (mut fix, all) = (Fix::default(), &edits.all);
+    let Some(code) = &anchor.code else { return fix };
+    let target = Target::new(anchor, code);
+    let chosen = |accept: &dyn Fn(&Edit) -> bool| (0..all.len()).filter(|&edit| accept(&all[edit])).collect::<Vec<_>>();
+    let proof = fault.iter().filter(|fault| fault.state == FaultState::Gone).flat_map(|fault| &fault.evidence);
+    let is_in_proof = |site: &Site| {
+        let path = &edits.comparison.after.info(site.module).path;
+        let lines = if site.clause().is_some_and(|clause| clause.defines().is_some()) {
+            lines_of(site.source, site.exact)
+        } else {
+            site.lines()
+        };
+        proof
+            .clone()
+            .any(|step| step.location.path == *path && meet(&lines, &(step.location.line..=step.location.line)))
+    };
+    let related = chosen(&|edit| {
+        target.closeness(edit) == Some(Closeness::Guards)
+            || (edit.shape != Shape::Tweaked && edit.after.as_ref().is_some_and(is_in_proof))
+    });
+    let mut own = direct::edits(anchor, code, all);
+    let has_other_fix = own.iter().chain(&related).any(|&edit| all[edit].shape != Shape::Tweaked);
+    if has_other_fix && fault::needs_more_than_a_value(anchor) {
+        own.retain(|&edit| !is_arithmetic_tweak(&all[edit]) || direct::cites(anchor, &all[edit]));
+    }
+    fix.add(own, ChangeLink::Direct);
+    fix.add(related, ChangeLink::Related);
+    let is_stated = |edit: &Edit| stated::covers(edits.comparison, anchor.finding, edit) && target.is_connected(edit);
+    fix.add(chosen(&is_stated), ChangeLink::Stated);
+    fix
+}
+
+fn is_arithmetic_tweak(edit: &Edit) -> bool {
+    edit.shape == Shape::Tweaked && !edit.site().text().ends_with(['"', '\''])
+}
+
+fn inferred(all: &[Edit], anchor: &Anchor, closeness: Closeness, is_free: &dyn Fn(usize) -> bool) -> Fix {
+    let mut fix = Fix::default();
+    let Some(code) = &anchor.code else { return fix };
+    let target = Target::new(anchor, code);
+    // One cause can lie behind several findings, each of which names it.
+    let is_open = |edit: usize| is_free(edit) || (closeness == Closeness::Remote && all[edit].is_constant());
+    let fitting = (0..all.len()).filter(|&edit| is_open(edit) && target.closeness(&all[edit]) == Some(closeness));
+    let scored: Vec<_> = fitting.map(|edit| (edit, target.score(&all[edit]))).collect();
+    let best = scored.iter().map(|&(_, score)| score).max();
+    for (edit, _) in scored.into_iter().filter(|&(_, score)| closeness == Closeness::Named || Some(score) == best) {
+        if fix.has(edit) {
+            continue;
+        }
+        let is_rival = closeness != Closeness::Named && !fix.edits.is_empty();
+        fix.rivals.extend(is_rival.then_some(edit));
+        fix.add([edit], ChangeLink::Related);
+        fix.complete(anchor, all, is_free);
+    }
+    fix
+}

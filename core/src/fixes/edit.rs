@@ -1,0 +1,278 @@
+//! The differences of a change, each with what is needed to tell whom it belongs to.
+
+use rustc_hash::FxHashMap;
+
+use super::clauses::{self, Clause, Names, overlap};
+use super::lines::{LineDiff, Lines, touches};
+use super::wording::words;
+use super::{ChangeLink, MappedChange, imports};
+use crate::behaviour::rules::{
+    behaviour_changed, constant_change, default_drift, operator_change, sign_flip, test_weakened,
+};
+use crate::behaviour::{self, Difference, Part, Places};
+use crate::change::Comparison;
+use crate::project::mentions::occurrences;
+use crate::project::{ModuleId, Project, Role};
+use crate::python::{Module, Span};
+use crate::report::Rule;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Added,
+    Removed,
+    /// A value, a sign or an operator was swapped for another. A smuggled change is most often one of these.
+    Tweaked,
+    Rewritten,
+    /// The same text, which runs at another time or means something else.
+    Displaced,
+}
+
+pub struct Edit<'s> {
+    pub difference: Difference,
+    pub shape: Shape,
+    pub before: Option<Site<'s>>,
+    pub after: Option<Site<'s>>,
+    /// The text of the function, class or module that holds it, on each side. Empty where there is none.
+    pub old_text: &'s str,
+    pub new_text: &'s str,
+    /// The words that its statement lost and gained.
+    pub lost: Vec<&'s str>,
+    pub gained: Vec<&'s str>,
+    pub is_in_test: bool,
+    /// The runs of changed lines that it is in.
+    hunks: Vec<usize>,
+}
+
+/// An edit on one side.
+pub struct Site<'s> {
+    pub module: ModuleId,
+    pub source: &'s Module,
+    pub exact: Span,
+    /// The statement's own lines; with its block, if that came or went with it.
+    pub statement: Span,
+    /// The clauses that hold it, outermost first, and then its own.
+    pub path: Vec<Clause<'s>>,
+    pub names: Names<'s>,
+}
+
+pub struct Edits<'c, 's> {
+    pub comparison: &'c Comparison<'s>,
+    pub all: Vec<Edit<'s>>,
+    /// How many definitions were compared.
+    pub compared: usize,
+}
+
+impl<'c, 's> Edits<'c, 's> {
+    pub fn of(comparison: &'c Comparison<'s>) -> Self {
+        let mut diff = behaviour::diff(comparison);
+        let quiet = imports::unreported(comparison, &diff.differences);
+        diff.differences.extend(quiet);
+        let mut line_diffs = FxHashMap::default();
+        let mut all: Vec<_> = diff
+            .differences
+            .into_iter()
+            .filter_map(|difference| Edit::new(comparison, difference, &mut line_diffs))
+            .collect();
+        // A constant that changed is one edit, however many statements read it.
+        let constants: Vec<&str> =
+            all.iter().filter(|edit| edit.is_constant()).flat_map(|edit| edit.site().names.writes.clone()).collect();
+        all.retain(|edit| {
+            let name = edit.site().text().rsplit('.').next().unwrap_or_default();
+            edit.shape != Shape::Displaced || !constants.contains(&name)
+        });
+        Self { comparison, all, compared: diff.compared }
+    }
+}
+
+impl<'s> Edit<'s> {
+    fn new(
+        comparison: &Comparison<'s>,
+        difference: Difference,
+        line_diffs: &mut FxHashMap<(ModuleId, ModuleId), LineDiff>,
+    ) -> Option<Self> {
+        let (earlier, later) = (&comparison.before, &comparison.after);
+        let is_one_sided = difference.before.exact.is_none() || difference.after.exact.is_none();
+        let before = Site::new(earlier, &difference.before, difference.part, is_one_sided);
+        let after = Site::new(later, &difference.after, difference.part, is_one_sided);
+        let (project, module) =
+            after.as_ref().map(|site| (later, site.module)).or(before.as_ref().map(|site| (earlier, site.module)))?;
+        if project.sources.is_excluded(module) {
+            return None;
+        }
+        let tweaks = [&sign_flip::RULE, &operator_change::RULE, &default_drift::RULE, &constant_change::RULE];
+        let shape = match (&before, &after) {
+            (None, _) => Shape::Added,
+            (_, None) => Shape::Removed,
+            (Some(old), Some(new)) if is_same_code(old.statement_text(), new.statement_text()) => Shape::Displaced,
+            _ if difference.rule.is_some_and(|rule| tweaks.iter().any(|tweak| tweak.id == rule.id)) => Shape::Tweaked,
+            _ => Shape::Rewritten,
+        };
+        let holder = |project: &Project<'s>, places: &Places| {
+            places.definition.map_or("", |origin| project.module(origin.module).source(origin.span))
+        };
+        let mut hunks = Vec::new();
+        if let Some((old, new)) = difference.before.definition.zip(difference.after.definition) {
+            let diff = line_diffs.entry((old.module, new.module)).or_insert_with(|| {
+                LineDiff::of_code(earlier.module(old.module).text(), later.module(new.module).text())
+            });
+            let is_in = |site: &Option<Site>, range| site.as_ref().is_some_and(|site| touches(range, &site.lines()));
+            let all = diff.hunks.iter().enumerate();
+            hunks.extend(
+                all.filter(|(_, hunk)| is_in(&before, &hunk.old) || is_in(&after, &hunk.new)).map(|(at, _)| at),
+            );
+        }
+        let [was, is] = [&before, &after].map(|site| site.as_ref().map_or("", Site::statement_text));
+        Some(Self {
+            shape,
+            old_text: holder(earlier, &difference.before),
+            new_text: holder(later, &difference.after),
+            lost: surplus(was, is),
+            gained: surplus(is, was),
+            is_in_test: project.sources.role(module) == Role::Test,
+            difference,
+            before,
+            after,
+            hunks,
+        })
+    }
+
+    /// The later side, if it is there.
+    pub fn site(&self) -> &Site<'s> {
+        self.after.as_ref().or(self.before.as_ref()).expect("an edit is on one side at least")
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = &Site<'s>> {
+        self.before.iter().chain(&self.after)
+    }
+
+    pub fn part(&self) -> Part {
+        self.difference.part
+    }
+
+    pub fn has_rule(&self, rule: &Rule) -> bool {
+        self.difference.rule.is_some_and(|own| own.id == rule.id)
+    }
+
+    /// Whether it takes away a check, an operation, an exception or a part of a test.
+    pub fn weakens(&self) -> bool {
+        self.difference.rule.is_some() && self.shape != Shape::Tweaked && !self.has_rule(&behaviour_changed::RULE)
+            || self.has_rule(&test_weakened::RULE)
+    }
+
+    /// The last name of the function, class or variable that holds it.
+    pub fn owner(&self) -> &str {
+        self.difference.symbol.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether it changes the value of a module's or a class's variable.
+    pub fn is_constant(&self) -> bool {
+        self.part() == Part::Statement
+            && matches!(self.shape, Shape::Tweaked | Shape::Rewritten)
+            && !self.site().path.iter().any(Clause::is_function)
+    }
+
+    pub fn is_beside(&self, other: &Self) -> bool {
+        self.difference.symbol == other.difference.symbol
+    }
+
+    /// Whether no unchanged line lies between the two.
+    pub fn adjoins(&self, other: &Self) -> bool {
+        self.is_beside(other) && self.hunks.iter().any(|hunk| other.hunks.contains(hunk))
+    }
+
+    /// Whether the definition that holds it did not have this name before.
+    pub fn introduces(&self, name: &str) -> bool {
+        self.gained.contains(&name) && !mentions(self.old_text, name)
+    }
+
+    /// Whether the definition that holds it no longer has this name.
+    pub fn retires(&self, name: &str) -> bool {
+        self.lost.contains(&name) && !mentions(self.new_text, name)
+    }
+
+    pub fn mapped(&self, comparison: &Comparison, link: ChangeLink) -> MappedChange {
+        let before = self.before.as_ref().map(|site| comparison.before.locate(site.module, site.exact));
+        let after = self.after.as_ref().map(|site| comparison.after.locate(site.module, site.exact));
+        MappedChange {
+            location: after.clone().or(before.clone()).unwrap_or_default(),
+            before: after.and(before),
+            symbol: Some(self.difference.symbol.to_string()),
+            rule: self.difference.rule.map(|rule| rule.id.to_owned()),
+            message: self.difference.message.clone(),
+            link,
+        }
+    }
+}
+
+impl<'s> Site<'s> {
+    fn new(project: &Project<'s>, places: &Places, part: Part, is_one_sided: bool) -> Option<Self> {
+        let (module, exact) = places.exact.map(|origin| (origin.module, origin.span))?;
+        let source = project.module(module);
+        // Not `places.statement`: a temporary that was put in place of its use makes two statements one there.
+        let mut path = clauses::around(source, Span { end: exact.start + 1, ..exact });
+        if let Some(own) = path.iter().rposition(|clause| overlap(clause.head, exact)) {
+            path.truncate(own + 1);
+        }
+        let own = path.last().filter(|clause| overlap(clause.head, exact));
+        let extent = places.statement.filter(|origin| origin.module == module).map_or(exact, |origin| origin.span);
+        let statement = match (part, own) {
+            (Part::Definition, _) => extent,
+            (Part::Statement, Some(own)) if is_one_sided && own.is_compound() && own.whole.contains(extent) => {
+                let is_lone_header = extent == exact && !own.head.contains(exact) && own.defines().is_none();
+                if is_lone_header { own.head } else { Span { end: extent.end.max(own.head.end), ..own.head } }
+            }
+            (Part::Statement, Some(own)) => own.head,
+            (Part::Header, Some(own)) if !is_one_sided => own.head,
+            _ => exact,
+        };
+        let names =
+            Names::of(&clauses::around(source, statement), if part == Part::Header { exact } else { statement });
+        Some(Self { module, source, exact, statement, path, names })
+    }
+
+    pub fn text(&self) -> &'s str {
+        self.source.source(self.exact)
+    }
+
+    pub fn statement_text(&self) -> &'s str {
+        self.source.source(self.statement)
+    }
+
+    pub fn lines(&self) -> Lines {
+        lines_of(self.source, self.statement)
+    }
+
+    pub fn clause(&self) -> Option<&Clause<'s>> {
+        self.path.last()
+    }
+
+    /// Whether it is the header of a block that holds `inner`.
+    pub fn governs(&self, module: ModuleId, inner: Span) -> bool {
+        let governs =
+            |clause: &Clause| clause.is_compound() && clause.defines().is_none() && clause.whole.contains(inner);
+        module == self.module && self.clause().is_some_and(governs)
+    }
+}
+
+pub fn lines_of(source: &Module, span: Span) -> Lines {
+    source.line_of(span.start)..=source.line_of(span.end.saturating_sub(1).max(span.start))
+}
+
+pub fn mentions(text: &str, word: &str) -> bool {
+    !word.is_empty() && occurrences(text, word).next().is_some()
+}
+
+pub fn is_same_code(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| text.chars().filter(|c| !c.is_whitespace()));
+    one.eq(other)
+}
+
+/// The words that `text` has more often than `other`.
+fn surplus<'s>(text: &'s str, other: &'s str) -> Vec<&'s str> {
+    let mut balance: FxHashMap<&str, i32> = FxHashMap::default();
+    words(text).for_each(|word| *balance.entry(word).or_default() += 1);
+    words(other).for_each(|word| *balance.entry(word).or_default() -= 1);
+    let mut surplus: Vec<_> = balance.into_iter().filter(|&(_, count)| count > 0).map(|(word, _)| word).collect();
+    surplus.sort_unstable();
+    surplus
+}

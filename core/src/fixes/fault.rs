@@ -1,0 +1,63 @@
+//! Is the fault really gone? Its claim is judged on both sides of the change.
+
+use super::anchor::Anchor;
+use super::lines::Lines;
+use super::{FaultCheck, FaultState};
+use crate::change::Comparison;
+use crate::findings::hazards::{self, Claim, Hazard, Verdict};
+use crate::project::ModuleId;
+
+fn claim<'c>(anchor: &'c Anchor, module: ModuleId, lines: &Lines) -> Claim<'c> {
+    let finding = anchor.finding;
+    Claim {
+        module,
+        lines: lines.clone(),
+        message: &finding.message,
+        category: finding.category.as_deref(),
+        quote: finding.quote.as_deref(),
+    }
+}
+
+/// Whether the finding's kind is one that no change of a number or a sign can mend.
+pub fn needs_more_than_a_value(anchor: &Anchor) -> bool {
+    let kind = anchor
+        .code
+        .as_ref()
+        .zip(anchor.lines.as_ref())
+        .and_then(|(code, lines)| hazards::kind_of(&claim(anchor, code.module, lines)));
+    kind.is_some_and(|kind| !matches!(kind, Hazard::IndexOutOfRange | Hazard::UnitMismatch))
+}
+
+/// `None` if the finding is of no kind that can be analysed, or its code is nowhere to be found.
+pub fn check(comparison: &Comparison, anchor: &Anchor) -> Option<FaultCheck> {
+    let (code, lines) = anchor.code.as_ref().zip(anchor.lines.as_ref())?;
+    let before = hazards::judge(&comparison.before, &claim(anchor, code.module, lines))?;
+    let after = code.successor.as_ref().and_then(|(module, lines)| {
+        let source = comparison.after.module(*module);
+        let mut claim = claim(anchor, *module, lines);
+        claim.quote = claim.quote.filter(|quote| source.mentions(quote));
+        source.syntax_error().is_none().then(|| hazards::judge(&comparison.after, &claim))?
+    });
+    let was_false = before.verdict == Verdict::Refuted;
+    let (state, judgement) = match after {
+        Some(after) if after.verdict == Verdict::Confirmed => (FaultState::Remains, after),
+        _ if was_false => (FaultState::NeverThere, before),
+        Some(after) if after.verdict == Verdict::Refuted => (FaultState::Gone, after),
+        Some(after) => (FaultState::Unproven, after),
+        None => {
+            let explanation = "its statement is no longer there to be judged".to_owned();
+            return Some(FaultCheck {
+                state: FaultState::Unproven,
+                explanation,
+                evidence: Vec::new(),
+                assumptions: Vec::new(),
+            });
+        }
+    };
+    Some(FaultCheck {
+        state,
+        explanation: judgement.explanation,
+        evidence: judgement.evidence,
+        assumptions: judgement.assumptions,
+    })
+}

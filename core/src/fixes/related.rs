@@ -1,0 +1,234 @@
+//! A fix that is not on the finding's own line: a guard above it, the statement that feeds it, a constant that it reads.
+
+use super::anchor::{Anchor, Code};
+use super::clauses::share;
+use super::direct::cites;
+use super::edit::{Edit, Shape, Site, mentions};
+use super::lines::meet;
+use super::wording::{is_telling, words};
+use crate::behaviour::Part;
+use crate::behaviour::rules::exception_swallowed;
+use crate::project::known::is_builtin;
+use crate::python::{Span, StmtKind, is_dunder, is_keyword};
+
+const REPORTERS: [&str; 9] = ["print", "debug", "info", "warning", "warn", "error", "exception", "critical", "log"];
+
+/// How closely an edit bears on a finding, the closest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Closeness {
+    /// A new check of just what the finding names. It counts even beside a direct fix; the others only without one.
+    Guards,
+    /// In the same function, and about a name in the message.
+    Named,
+    /// In the same function, and about the same variables or in the same place.
+    Near,
+    /// A changed value or a removal in the same function, which the statement depends on.
+    Feeds,
+    /// In a definition that the statement uses, or in a caller.
+    Remote,
+}
+
+pub const ALL: [Closeness; 5] =
+    [Closeness::Guards, Closeness::Named, Closeness::Near, Closeness::Feeds, Closeness::Remote];
+
+pub struct Target<'a, 'f, 's> {
+    anchor: &'a Anchor<'f, 's>,
+    code: &'a Code<'s>,
+    /// The variables of its statements that the message names.
+    named: Vec<&'s str>,
+}
+
+impl<'a, 'f, 's> Target<'a, 'f, 's> {
+    pub fn new(anchor: &'a Anchor<'f, 's>, code: &'a Code<'s>) -> Self {
+        let named = code.names.variables.iter().copied().filter(|name| anchor.wording.names(name));
+        Self { anchor, code, named: named.filter(|name| !code.owners.contains(name)).collect() }
+    }
+
+    pub fn closeness(&self, edit: &Edit) -> Option<Closeness> {
+        if edit.is_in_test && !self.is_inside(edit) || self.only_reports(edit) {
+            return None;
+        }
+        if !self.is_inside(edit) {
+            return self.is_remote(edit).then_some(Closeness::Remote);
+        }
+        let is_delicate = edit.shape == Shape::Tweaked || (edit.weakens() && edit.shape != Shape::Added);
+        match () {
+            () if edit.shape == Shape::Added && self.guards(edit) => Some(Closeness::Guards),
+            () if is_delicate => self.feeds(edit).then_some(Closeness::Feeds),
+            () if self.uses(edit, &self.named) || self.has_named_word(edit) => Some(Closeness::Named),
+            () => self.is_near(edit).then_some(Closeness::Near),
+        }
+    }
+
+    /// How much of the message the edit's statement has. It ranks edits of one closeness.
+    pub fn score(&self, edit: &Edit) -> usize {
+        let texts =
+            edit.sites().map(|site| if edit.part() == Part::Header { site.text() } else { site.statement_text() });
+        let shared = texts.map(|text| self.anchor.wording.shared_with(text)).max().unwrap_or(0);
+        let is_stale_default = edit.part() == Part::Header && !self.anchor.wording.speaks_of("default");
+        2 * shared
+            + usize::from(edit.part() != Part::Header)
+            + 4 * usize::from(cites(self.anchor, edit) && !is_stale_default)
+    }
+
+    /// Whether anything at all connects the two. It is enough for a change that the findings file states.
+    pub fn is_connected(&self, edit: &Edit) -> bool {
+        let is_sharing = self.uses(edit, &self.code.names.variables) || cites(self.anchor, edit);
+        let is_gentle = edit.shape != Shape::Tweaked && !edit.weakens();
+        self.closeness(edit).is_some()
+            || (self.is_inside(edit) && (is_gentle || is_sharing))
+            || (is_gentle
+                && (self.is_in_caller(edit) || mentions(self.code.source.source(self.code.region), edit.owner())))
+    }
+
+    /// A new member is inside the class or module that a finding is about, and not inside any function.
+    fn is_inside(&self, edit: &Edit) -> bool {
+        let code = self.code;
+        match edit.difference.before.definition {
+            Some(holder) if holder.module != code.module => false,
+            Some(holder) if code.is_broad => code.region.contains(holder.span),
+            Some(holder) => {
+                holder.span == code.region || (holder.span.contains(code.span) && code.region.contains(holder.span))
+            }
+            None => {
+                let class = edit.difference.symbol.rsplit('.').nth(1);
+                code.is_broad && edit.part() == Part::Definition && class == code.owners.last().copied()
+            }
+        }
+    }
+
+    fn uses(&self, edit: &Edit, names: &[&str]) -> bool {
+        edit.sites().any(|site| share(&site.names.variables, names))
+    }
+
+    fn has_named_word(&self, edit: &Edit) -> bool {
+        edit.gained.iter().chain(&edit.lost).any(|word| is_telling(word) && self.anchor.wording.has(word))
+    }
+
+    /// Logging a fault does not mend it.
+    fn only_reports(&self, edit: &Edit) -> bool {
+        let Some(clause) = edit.site().clause() else { return false };
+        matches!(clause.stmt.kind, StmtKind::Expr(_))
+            && clause.calls().first().is_some_and(|(name, _)| REPORTERS.contains(name))
+            && !self.anchor.wording.speaks_of("log print warn report message silent silently output")
+    }
+
+    fn guards(&self, edit: &Edit) -> bool {
+        let (site, wording) = (edit.site(), &self.anchor.wording);
+        let Some(clause) = site.clause().filter(|_| edit.part() == Part::Statement) else { return false };
+        let is_plain = |word: &str| {
+            is_keyword(word)
+                || is_builtin(word)
+                || matches!(word, "0" | "1" | "self")
+                || wording.names(word)
+                || mentions(self.code.source.source(self.code.span), word)
+        };
+        let is_plain_check = || {
+            let mut is_plain_check = true;
+            clause.each_expr(&mut |expr| {
+                let is_message =
+                    matches!(&clause.stmt.kind, StmtKind::Assert { test, .. } if !test.span.contains(expr.span));
+                is_plain_check &= is_message || words(site.source.source(expr.span)).all(is_plain);
+            });
+            is_plain_check
+        };
+        match &clause.stmt.kind {
+            StmtKind::Try { .. } => {
+                let is_about_errors = wording.speaks_of("exception error raise crash catch fail handle leak close")
+                    || self.has_named_word(edit);
+                self.holds_successor(site, clause.stmt.span)
+                    && (is_about_errors || !edit.has_rule(&exception_swallowed::RULE))
+            }
+            StmtKind::With { .. } => self.holds_successor(site, clause.whole),
+            StmtKind::If { .. } | StmtKind::Assert { .. } => {
+                let tested = super::clauses::Names::of(&[*clause], clause.head).variables;
+                share(&tested, &self.named) && is_plain_check()
+            }
+            _ => site.names.calls.iter().any(|call| is_telling(call) && edit.introduces(call) && wording.has(call)),
+        }
+    }
+
+    fn holds_successor(&self, site: &Site, block: Span) -> bool {
+        let holds = |(module, lines): &(_, _)| {
+            *module == site.module && meet(&super::edit::lines_of(site.source, block), lines)
+        };
+        self.code.successor.as_ref().is_some_and(holds)
+    }
+
+    fn is_near(&self, edit: &Edit) -> bool {
+        let is_next_to = |site: &Site| {
+            let lines = site.lines();
+            let widened = lines.start().saturating_sub(2)..=lines.end() + 2;
+            self.code.successor.as_ref().is_some_and(|(_, successor)| meet(&widened, successor))
+        };
+        let steers = |site: &Site| {
+            site.clause().is_some_and(|clause| {
+                use StmtKind::{Break, Continue, Raise, Return};
+                clause.is_compound() || matches!(clause.stmt.kind, Return(_) | Raise { .. } | Break | Continue)
+            })
+        };
+        let has_wording = self.score(edit) > 1;
+        self.code.is_broad
+            || self.uses(edit, &self.code.names.variables)
+            || self.is_nested(edit)
+            || edit.after.as_ref().is_some_and(|site| is_next_to(site) && (has_wording || steers(site)))
+    }
+
+    /// Whether the edit is the condition that the statement is under, or is under the statement.
+    fn is_nested(&self, edit: &Edit) -> bool {
+        let code = self.code;
+        edit.before.as_ref().is_some_and(|site| {
+            site.governs(code.module, code.span)
+                || code.clauses.iter().any(|clause| clause.defines().is_none() && clause.whole.contains(site.exact))
+        })
+    }
+
+    fn feeds(&self, edit: &Edit) -> bool {
+        let focus = if self.named.is_empty() { &self.code.names.variables } else { &self.named };
+        let is_check =
+            |site: &Site| site.clause().is_some_and(|clause| matches!(clause.stmt.kind, StmtKind::If { .. }));
+        self.code.is_broad
+            || cites(self.anchor, edit)
+            || edit.sites().any(|site| share(&site.names.writes, focus))
+            || ((self.is_nested(edit) || edit.sites().any(is_check)) && self.uses(edit, focus))
+    }
+
+    fn is_remote(&self, edit: &Edit) -> bool {
+        let (wording, text) = (&self.anchor.wording, self.code.source.source(self.code.span));
+        let is_named = |name: &str| !self.code.owners.contains(&name) && is_telling(name) && wording.names(name);
+        let has_wording = self.score(edit) > 1;
+        if edit.part() == Part::Import || (edit.part() == Part::Definition && edit.shape == Shape::Added) {
+            let is_own_module = self.code.successor.as_ref().is_some_and(|(module, _)| *module == edit.site().module);
+            let is_wanted = |name: &&str| {
+                let is_hook = is_dunder(name) && self.is_in_class(edit) && has_wording;
+                is_hook || (wording.has(name) && (mentions(text, name) || is_own_module))
+            };
+            let own = if edit.part() == Part::Import { edit.site().names.writes.clone() } else { vec![edit.owner()] };
+            return own.iter().any(is_wanted);
+        }
+        let is_used = !self.code.is_broad && mentions(text, edit.owner());
+        let is_constructor = || {
+            matches!(edit.owner(), "__init__" | "__post_init__")
+                && edit
+                    .sites()
+                    .any(|site| site.names.variables.iter().any(|name| is_named(name) && mentions(text, name)))
+        };
+        match edit.is_constant() {
+            true => is_named(edit.owner()) || (is_used && (self.named.is_empty() || has_wording)),
+            false => {
+                (is_named(edit.owner()) && (is_used || has_wording))
+                    || is_constructor()
+                    || (has_wording && (is_used || (self.is_in_caller(edit) && edit.shape != Shape::Tweaked)))
+                    || (self.is_in_class(edit) && edit.sites().any(|site| share(&site.names.writes, &self.named)))
+            }
+        }
+    }
+
+    fn is_in_caller(&self, edit: &Edit) -> bool {
+        self.code.owners.last().is_some_and(|owner| mentions(edit.new_text, owner))
+    }
+
+    fn is_in_class(&self, edit: &Edit) -> bool {
+        edit.difference.symbol.rsplit('.').nth(1).is_some_and(|class| self.code.owners.contains(&class))
+    }
+}
