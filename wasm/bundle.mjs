@@ -21,7 +21,7 @@ const bindings = {
 const lazyBuiltins = {
   name: "lazy-builtins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(child_process|os|tty|v8)$/ }, ({ path, namespace }) =>
+    bundler.onResolve({ filter: /^node:(child_process|crypto|os|tty|v8)$/ }, ({ path, namespace }) =>
       namespace === "lazy" ? { path, external: true } : { path, namespace: "lazy" },
     );
     bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {

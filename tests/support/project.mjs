@@ -21,6 +21,7 @@ export const ENV = {
 };
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "greenproof-test-")));
+ENV.GREENPROOF_CACHE_DIR = join(scratch, "cache");
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export class Project {

@@ -16,6 +16,9 @@ export interface HostTree {
   paths: string;
   /** Throws an error whose message names the file and the cause. The bytes are copied at once. */
   read(path: string): Uint8Array;
+  /** What was remembered of a file with the same content: empty if nothing yet, and undefined if nothing can be. */
+  recall?(path: string): Uint8Array | undefined;
+  remember?(path: string, facts: Uint8Array): void;
 }
 
 export interface HostFile {
@@ -48,6 +51,13 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = read)]
     fn read_bytes(this: &HostTree, path: &str) -> std::result::Result<Vec<u8>, js_sys::Error>;
 
+    #[wasm_bindgen(method, getter, js_name = recall)]
+    fn recaller(this: &HostTree) -> JsValue;
+    #[wasm_bindgen(method, js_name = recall)]
+    fn recall_bytes(this: &HostTree, path: &str) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, js_name = remember)]
+    fn remember_bytes(this: &HostTree, path: &str, facts: Vec<u8>);
+
     #[wasm_bindgen(typescript_type = "HostFile")]
     pub type HostFile;
     #[wasm_bindgen(method, getter)]
@@ -74,13 +84,26 @@ extern "C" {
 impl HostTree {
     pub fn tree(self) -> Tree {
         let paths = self.paths().split_terminator('\0').map(str::to_owned).collect();
-        Tree::new(self.name(), paths, self)
+        Tree::new(self.name(), paths, HostSource { has_cache: self.recaller().is_function(), tree: self })
     }
 }
 
-impl Source for HostTree {
+struct HostSource {
+    tree: HostTree,
+    has_cache: bool,
+}
+
+impl Source for HostSource {
     fn read(&self, path: &str) -> Result<Vec<u8>> {
-        self.read_bytes(path).map_err(|error| Error::input(error.message()))
+        self.tree.read_bytes(path).map_err(|error| Error::input(error.message()))
+    }
+
+    fn recall(&self, path: &str) -> Option<Vec<u8>> {
+        self.has_cache.then(|| self.tree.recall_bytes(path)).flatten()
+    }
+
+    fn remember(&self, path: &str, facts: &[u8]) {
+        self.tree.remember_bytes(path, facts.to_vec());
     }
 }
 

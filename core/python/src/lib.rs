@@ -29,3 +29,4 @@ pub use problem::{Problem, ProblemKind};
 pub use query::{argument, docstring, dotted, is_dunder, is_identifier, is_keyword, keyword, positional};
 pub use scan::in_word;
 pub use unparse::{ParameterText, parameter_list, unparse, unparse_args, unparse_type_params};
+pub use vocabulary::WordFilter;

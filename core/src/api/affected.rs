@@ -84,9 +84,10 @@ fn is_plainly_public(project: &Project, module: ModuleId, name: &str) -> bool {
 
 /// Judges by the text around each mention, so that modules that only call a name are never parsed.
 fn may_expose(project: &Project, module: ModuleId, names: &Words, bases: &Words) -> bool {
-    let (source, text) = (project.module(module), project.module(module).text());
+    let text = project.text_for(module, names);
     let mut has_marks = None;
     names.any(text, |at, word| {
+        let source = project.module(module);
         let (before, after) = (&text[..at], &text[at + word.len()..]);
         let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
         project.info(module).form == Form::Package
@@ -103,7 +104,7 @@ fn stars_from(project: &Project, module: ModuleId, affected: &BTreeSet<Name>) ->
         line.contains(". import")
             || affected.iter().any(|name| line.contains(name.rsplit('.').next().unwrap_or_default()))
     };
-    project.module(module).star_imports().any(may_name)
+    project.sources.star_imports(module).any(may_name)
         && project.scope(module).stars.iter().any(|star| {
             let BindingKind::From(import) = star.kind else { return false };
             let source = project.star_source(module, star).map(|source| project.info(source).name.clone());

@@ -12,6 +12,14 @@ use crate::{Error, Result};
 /// Supplies the bytes of listed files.
 pub trait Source {
     fn read(&self, path: &str) -> Result<Vec<u8>>;
+
+    /// What was remembered of a file with the same content: empty if nothing yet, and `None` if nothing can be.
+    fn recall(&self, _path: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Keeps something about the content that was read at `path`, for later runs.
+    fn remember(&self, _path: &str, _facts: &[u8]) {}
 }
 
 impl Source for BTreeMap<String, Vec<u8>> {
@@ -69,6 +77,10 @@ impl Tree {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         self.source.read(path)
+    }
+
+    pub fn source(&self) -> &dyn Source {
+        &*self.source
     }
 
     /// Reads a file that is not Python source.

@@ -157,7 +157,7 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
             || name == "_"
             || was_read_unbound(analysis, module, name)
             || source.source(source.line_span(source.line_of(span.start))).contains("noqa")
-            || project.sources.layout.files().any(|other| {
+            || project.mentioning(name).any(|other| {
                 project.module(other).mentions("builtins")
                     && (project.quotes(other, name) || project.module(other).mentions(&format!(".{name} =")))
             })

@@ -132,12 +132,12 @@ impl Focus {
                     .sources
                     .layout
                     .files()
-                    .filter(|&module| spread.names.appear_in(project.module(module).text()))
+                    .filter(|&module| spread.names.appear_in(project.text_for(module, &spread.names)))
                     .collect::<Vec<_>>(),
             };
             for module in project.sources.layout.files() {
                 let passes_all_on = |line: &str| line.contains(". import") || spread.carriers.appear_in(line);
-                if project.module(module).star_imports().any(passes_all_on) {
+                if project.sources.star_imports(module).any(passes_all_on) {
                     is_growing |= spread.add_carrier(project, module);
                 }
             }
@@ -151,13 +151,13 @@ impl Focus {
         }
         let mocked = super::mocks::names_in_play(comparison);
         let is_concerned = |&module: &ModuleId| {
-            let text = || project.module(module).text();
-            let is_member = |at: usize, _: &str| text()[..at].ends_with(['.', '"', '\'', ' ', '(']);
+            let text = project.text_for(module, &spread.anywhere);
+            let is_member = |at: usize, _: &str| text[..at].ends_with(['.', '"', '\'', ' ', '(']);
             reached.contains(&module)
-                || (!spread.anywhere.is_empty() && spread.anywhere.any(text(), is_member))
+                || spread.anywhere.any(text, is_member)
                 || (!mocked.is_empty()
                     && project.sources.role(module) == Role::Test
-                    && super::mocks::may_patch(text(), &mocked))
+                    && super::mocks::may_patch(project, module, &mocked))
         };
         let others =
             project.sources.layout.files().filter(|module| !edited.contains(module)).filter(is_concerned).collect();

@@ -33,6 +33,8 @@ pub struct ClassInfo<'s> {
     pub metaclass: Option<Value<'s>>,
     instance_scope: OnceCell<Scope<'s>>,
     is_dynamic: OnceCell<bool>,
+    /// The attributes that its module assigns from outside the class.
+    patched: OnceCell<Vec<&'s str>>,
 }
 
 impl<'s> ClassInfo<'s> {
@@ -77,7 +79,7 @@ impl<'s> Project<'s> {
         let scope = Rc::new(Scope::of_block(&class.def.body));
         let info = |ancestors, style, metaclass| {
             let env = outer.enter(FrameKind::Class(class), Rc::clone(&scope));
-            let (instance_scope, is_dynamic) = Default::default();
+            let (instance_scope, is_dynamic, patched) = Default::default();
             let info = Rc::new(ClassInfo {
                 class,
                 outer: outer.clone(),
@@ -88,6 +90,7 @@ impl<'s> Project<'s> {
                 metaclass,
                 instance_scope,
                 is_dynamic,
+                patched,
             });
             self.classes.borrow_mut().insert(class, Rc::clone(&info));
             info
@@ -226,8 +229,10 @@ impl<'s> Project<'s> {
     }
 
     fn with_doubts(&self, info: &ClassInfo<'s>, member: Member<'s>, name: &str) -> Member<'s> {
-        let is_patched = |class: ClassRef| {
-            super::mentions::assigns(self.module(class.module).text(), &dotted(&class.def.name, name))
+        let is_patched = |class: ClassRef<'s>| {
+            let find =
+                || super::mentions::assigned_attributes(self.module(class.module).text(), &class.def.name).collect();
+            self.class(class).patched.get_or_init(find).contains(&name)
         };
         match member {
             _ if info.lineage().any(is_patched) => Member::OPAQUE,

@@ -85,19 +85,40 @@ pub fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usi
 
 /// Whether the text has `target = ...`.
 pub fn assigns(text: &str, target: &str) -> bool {
-    occurrences(text, target).any(|at| {
-        text[at + target.len()..].trim_start_matches(' ').strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
+    occurrences(text, target).any(|at| starts_assignment(&text[at + target.len()..]))
+}
+
+/// The attributes for which the text has `owner.attribute = ...`.
+pub fn assigned_attributes<'t>(text: &'t str, owner: &'t str) -> impl Iterator<Item = &'t str> {
+    occurrences(text, owner).filter_map(|at| {
+        let rest = text[at + owner.len()..].strip_prefix('.')?;
+        let (attribute, rest) = rest.split_at(rest.bytes().position(|byte| !in_word(byte))?);
+        starts_assignment(rest).then_some(attribute)
     })
+}
+
+fn starts_assignment(text: &str) -> bool {
+    text.trim_start_matches(' ').strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
 }
 
 impl Project<'_> {
     /// The files that mention a word.
     pub fn mentioning<'p>(&'p self, word: &'p str) -> impl Iterator<Item = ModuleId> {
         let finder = Finder::new(word);
-        self.sources.layout.files().filter(move |&module| {
+        let candidates = self.sources.layout.files().filter(move |&module| self.sources.may_have_any(module, [word]));
+        candidates.filter(move |&module| {
             let (source, text) = (self.module(module), self.module(module).text());
             source.may_mention(word) && finder.find_iter(text.as_bytes()).any(|at| is_whole_word(text, at, word.len()))
         })
+    }
+
+    /// The module's text, or none if it is known not to have any of the words.
+    pub fn text_for(&self, module: ModuleId, words: &Words) -> &str {
+        if !words.is_empty() && self.sources.may_have_any(module, words.iter()) {
+            self.module(module).text()
+        } else {
+            ""
+        }
     }
 
     /// Whether the module has a string that is just this name.

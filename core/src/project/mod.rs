@@ -22,6 +22,7 @@ mod signature;
 mod sources;
 mod strings;
 mod subclasses;
+mod unread;
 mod value;
 mod walk;
 

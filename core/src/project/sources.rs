@@ -8,7 +8,7 @@ use super::{Form, Layout, ModuleId, ModuleInfo, Role};
 use crate::Result;
 use crate::change::Change;
 use crate::files::Tree;
-use crate::python::{Module, Span};
+use crate::python::{Module, Span, WordFilter};
 use crate::report::{Location, Side};
 use crate::settings::{Excludes, Settings};
 
@@ -22,8 +22,14 @@ pub struct Sources {
     /// Those of the later side, on both sides, so that a change of the setting is no change of the API.
     pub excludes: Rc<Excludes>,
     excluded: Vec<OnceCell<bool>>,
-    modules: Vec<Rc<OnceCell<Module>>>,
+    pub(super) files: Vec<Rc<File>>,
     pub(super) roles: Vec<OnceCell<Role>>,
+}
+
+#[derive(Default)]
+pub(super) struct File {
+    module: OnceCell<Module>,
+    pub filter: OnceCell<Option<WordFilter>>,
 }
 
 impl Sources {
@@ -56,17 +62,17 @@ impl Sources {
         for module in before.layout.files() {
             let path = &before.layout.info(module).path;
             if let Some(same) = self.layout.at_path(path).filter(|_| !change.touches(path)) {
-                before.modules[module.0 as usize] = Rc::clone(&self.modules[same.0 as usize]);
+                before.files[module.0 as usize] = Rc::clone(&self.files[same.0 as usize]);
             }
         }
         before
     }
 
     fn with_layout(tree: &Tree, layout: Layout, side: Side, excludes: Rc<Excludes>) -> Self {
-        let modules = layout.all().map(|_| Rc::default()).collect();
+        let files = layout.all().map(|_| Rc::default()).collect();
         let roles = layout.all().map(|_| OnceCell::new()).collect();
         let excluded = layout.all().map(|_| OnceCell::new()).collect();
-        Self { tree: tree.clone(), layout, side, excludes, excluded, modules, roles }
+        Self { tree: tree.clone(), layout, side, excludes, excluded, files, roles }
     }
 
     pub fn info(&self, module: ModuleId) -> &ModuleInfo {
@@ -75,7 +81,7 @@ impl Sources {
 
     /// Empty for a module that has no source.
     pub fn module(&self, module: ModuleId) -> &Module {
-        self.modules[module.0 as usize].get_or_init(|| match self.info(module) {
+        self.files[module.0 as usize].module.get_or_init(|| match self.info(module) {
             info if info.has_source() => {
                 self.tree.read(&info.path).map_or_else(|error| Module::unreadable(error.message), Module::from_bytes)
             }

@@ -15,6 +15,7 @@ export interface ChangeFlags {
   before?: string;
   patch?: string;
   all?: boolean;
+  cache?: boolean;
 }
 
 export function addProjectOptions(command: Command): void {

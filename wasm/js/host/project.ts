@@ -16,6 +16,7 @@ export interface ChangeSource extends Snapshot {
   patch?: HostFile | undefined;
   /** With no change named, take the tree alone, and not what is uncommitted. */
   all?: boolean | undefined;
+  cache?: boolean | undefined;
 }
 
 export function openTree(folder: Folder, snapshot: Snapshot = {}): HostTree {

@@ -3,6 +3,7 @@
 import type { HostChange, HostTree } from "#wasm";
 import { GreenproofError } from "../error.js";
 import { Blobs } from "./blobs.js";
+import { Cache } from "./cache.js";
 import type { Folder } from "./disk.js";
 import { Git, GitRefusal } from "./git.js";
 import { type Entry, FILE, type Listing, linkOnDisk, linksIn, treeOf } from "./listing.js";
@@ -11,6 +12,9 @@ import { dropSkipped, SKIPPED_FOLDERS } from "./skipped.js";
 import { walk } from "./walk.js";
 
 const MODE = { absent: "000000", link: "120000", submodule: "160000" };
+
+/** Fewer Python files than this are read faster than a cache is. */
+const FILES_WORTH_CACHING = 200;
 
 /** A file as git records it. */
 interface Stored {
@@ -77,7 +81,7 @@ export class Repository {
   }
 
   /** From the merge base with `base`, or from HEAD. */
-  change({ base, staged }: Snapshot & { base?: string | undefined }): HostChange {
+  change({ base, staged, cache }: Snapshot & { base?: string | undefined; cache?: boolean | undefined }): HostChange {
     const after = staged ? this.#stagedListing() : this.#workingListing();
     const before = new Map(after);
     const untracked = staged ? [] : this.#untracked;
@@ -97,8 +101,17 @@ export class Repository {
     }
     dropSkipped(before, after);
     const trees = { before: this.#tree(before), after: this.#tree(after) };
+    if (cache) trees.after = this.#cached(trees.after, staged);
     const listed = [...changed].filter((path) => !suspects.has(path) && (before.has(path) || after.has(path)));
     return { ...trees, changed: listed, suspects: [...suspects, ...linksIn(before, after)] };
+  }
+
+  #cached(tree: HostTree, staged: boolean | undefined): HostTree {
+    const isPlain = (row: IndexRow): boolean => row.tag === "H" && row.mode !== MODE.link && row.path.endsWith(".py");
+    const ids = new Map(this.#index.filter(isPlain).map((row) => [row.path, row.id]));
+    if (ids.size < FILES_WORTH_CACHING) return tree;
+    for (const { path } of staged ? [] : this.#againstWorkingTree([])) ids.delete(path);
+    return new Cache(this.#git.folder.root, ids).around(tree);
   }
 
   #workingListing(): Listing {

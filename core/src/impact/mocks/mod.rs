@@ -173,11 +173,14 @@ pub(super) fn names_in_play(comparison: &Comparison) -> Words {
 }
 
 /// Whether a test's text has one of the words where a patch's target would.
-pub(super) fn may_patch(text: &str, words: &Words) -> bool {
+pub(super) fn may_patch(project: &Project, module: ModuleId, words: &Words) -> bool {
+    const PATCHERS: [&str; 4] = ["patch", "monkeypatch", "MonkeyPatch", "mocker"];
+    if !project.sources.may_have_any(module, PATCHERS) {
+        return false;
+    }
+    let text = project.module(module).text();
     let by_keyword = contains(text, "patch.multiple");
-    let is_not_dispatch = |at: usize| !text[..at].ends_with("dis") && !text[..at].ends_with("Dis");
-    (memchr::memmem::find_iter(text.as_bytes(), "patch").any(is_not_dispatch)
-        || ["MonkeyPatch", "mocker"].iter().any(|word| contains(text, word)))
+    PATCHERS.iter().any(|word| crate::project::mentions::occurrences(text, word).next().is_some())
         && words.any(text, |at, word| {
             let is_first_argument = ["patch(", "object(", "setattr("].iter().any(|call| text[..at].ends_with(call));
             ends_target(text, at, word) || is_first_argument || (by_keyword && text[at + word.len()..].starts_with('='))
