@@ -4,10 +4,11 @@ use super::clauses::{self, Clause, Names, overlap};
 use super::edit::lines_of;
 use super::lines::{LineDiff, Lines};
 use super::wording::Wording;
+use super::{MappedChange, plain};
 use crate::change::{Change, Comparison};
 use crate::findings::Finding;
 use crate::project::ModuleId;
-use crate::python::{Module, Span};
+use crate::python::{Module, Span, StmtKind};
 use crate::report::{Location, Side};
 
 /// Past this many statements, a finding says where to look but not which statement is wrong.
@@ -24,6 +25,8 @@ pub struct Anchor<'f, 's> {
     pub code: Option<Code<'s>>,
     /// Why it points at nothing.
     pub defect: Option<String>,
+    /// If it is about form, such as an unused variable or a wrong docstring: the edits of its own lines.
+    pub edits_of_form: Vec<MappedChange>,
 }
 
 pub struct Code<'s> {
@@ -73,7 +76,9 @@ impl<'f, 's> Anchor<'f, 's> {
         };
         let module = module.filter(|&module| defect.is_none() && earlier.module(module).outline_problem().is_none());
         let code = module.map(|module| Code::at(comparison, module, lines.as_ref()));
-        Self { finding, wording: Wording::of(&finding.message), location, lines, code, defect }
+        let wording = Wording::of(&finding.message);
+        let anchor = Self { finding, wording, location, lines, code, defect, edits_of_form: Vec::new() };
+        Self { edits_of_form: plain::edits_of_form(change, &anchor), ..anchor }
     }
 
     /// Its line as it is now, which a waiver or an annotation can reach; as it was, if that is gone.
@@ -103,6 +108,11 @@ impl<'s> Code<'s> {
         let mut holders = if clauses.is_empty() { Vec::new() } else { clauses::around(source, span) };
         holders.retain(|clause| clause.defines().is_some() && clause.whole.contains(span));
         let region = holders.iter().find(|clause| clause.is_function()).or(holders.last());
+        // `try:` has no names of its own.
+        let named = match &clauses[..] {
+            [only] if matches!(only.stmt.kind, StmtKind::Try { .. }) => only.stmt.span,
+            _ => span,
+        };
         let later = comparison.counterpart(&comparison.before, module).and_then(|later| {
             let diff = LineDiff::of_code(source.text(), comparison.after.module(later).text());
             Some((later, diff.forward(&lines_of(source, span))?))
@@ -115,7 +125,7 @@ impl<'s> Code<'s> {
             owners: holders.iter().filter_map(Clause::defines).collect(),
             is_broad: !(1..=MAX_PINPOINTED).contains(&clauses.len())
                 || clauses.iter().any(|clause| clause.defines().is_some()),
-            names: Names::of(&clauses, span),
+            names: Names::of(&clauses::around(source, named), named),
             successor: later,
             clauses,
         }

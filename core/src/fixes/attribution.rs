@@ -6,6 +6,7 @@ use super::lines::meet;
 use super::regression::Reach;
 use super::related::{self, Closeness, Target};
 use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
+use crate::behaviour::Part;
 
 /// One finding's edits, by their indices.
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Fix {
     pub edits: Vec<(usize, ChangeLink)>,
     /// Edits that fit the finding as well as its fix does, though they have nothing to do with each other.
     pub rivals: Vec<usize>,
+    /// Its fix is only the likeliest edit, and nothing in the finding points to it.
+    pub is_guess: bool,
 }
 
 impl Fix {
@@ -61,7 +64,7 @@ pub fn attribute(edits: &Edits, anchors: &[Anchor], faults: &[Option<FaultCheck>
         let mut is_taken = vec![false; all.len()];
         fixes.iter().flat_map(|fix| &fix.edits).for_each(|&(edit, _)| is_taken[edit] = true);
         for (fix, anchor) in fixes.iter_mut().zip(anchors) {
-            if fix.edits.is_empty() && anchor.finding.changes.as_ref().is_none_or(Vec::is_empty) {
+            if fix.edits.is_empty() && stated::of(anchor.finding).is_empty() && anchor.edits_of_form.is_empty() {
                 *fix = inferred(all, anchor, closeness, &|edit| !is_taken[edit]);
             }
         }
@@ -117,18 +120,23 @@ fn inferred(all: &[Edit], anchor: &Anchor, closeness: Closeness, is_free: &dyn F
     let mut fix = Fix::default();
     let Some(code) = &anchor.code else { return fix };
     let target = Target::new(anchor, code);
-    // One cause can lie behind several findings, each of which names it.
+    // One wrong constant can lie behind several findings.
     let is_open = |edit: usize| is_free(edit) || (closeness == Closeness::Remote && all[edit].is_constant());
     let fitting = (0..all.len()).filter(|&edit| is_open(edit) && target.closeness(&all[edit]) == Some(closeness));
-    let scored: Vec<_> = fitting.map(|edit| (edit, target.score(&all[edit]))).collect();
-    let best = scored.iter().map(|&(_, score)| score).max();
-    for (edit, _) in scored.into_iter().filter(|&(_, score)| closeness == Closeness::Named || Some(score) == best) {
-        if fix.has(edit) {
+    let ranked: Vec<_> =
+        fitting.map(|edit| (edit, (target.is_convincing(&all[edit]), target.score(&all[edit])))).collect();
+    let best = ranked.iter().map(|&(_, rank)| rank).max();
+    for (index, rank @ (is_convincing, _)) in ranked {
+        let edit = &all[index];
+        let is_named = is_convincing
+            && (closeness == Closeness::Named
+                || (edit.part() == Part::Definition && anchor.wording.names(edit.owner())));
+        if fix.has(index) || !(is_named || Some(rank) == best) {
             continue;
         }
-        let is_rival = closeness != Closeness::Named && !fix.edits.is_empty();
-        fix.rivals.extend(is_rival.then_some(edit));
-        fix.add([edit], ChangeLink::Related);
+        fix.rivals.extend((!is_named && !fix.edits.is_empty()).then_some(index));
+        fix.is_guess |= !is_convincing;
+        fix.add([index], ChangeLink::Related);
         fix.complete(anchor, all, is_free);
     }
     fix

@@ -3,7 +3,7 @@
 use super::anchor::{Anchor, Code};
 use super::clauses::overlap;
 use super::edit::{Edit, Shape, Site, lines_of};
-use super::lines::meet;
+use super::lines::{Lines, meet};
 use super::wording::words;
 use crate::behaviour::Part;
 
@@ -39,7 +39,13 @@ fn is_on(anchor: &Anchor, code: &Code, edit: &Edit) -> bool {
         let named = code.names.writes.iter().any(|name| anchor.wording.has(name));
         edit.part() == Part::Import && named && !site.names.writes.iter().any(|name| anchor.wording.has(name))
     };
-    !is_wide && edit.before.as_ref().is_some_and(|site| is_hit(site) && !is_other_import(site))
+    // A finding on an inner line of a long statement, such as a table, is about that entry.
+    let is_other_entry = |site: &Site| {
+        let is_inner =
+            |lines: &Lines| lines.start() > site.lines().start() && !meet(lines, &lines_of(site.source, site.exact));
+        edit.shape == Shape::Tweaked && anchor.lines.as_ref().is_some_and(is_inner) && !cites(anchor, edit)
+    };
+    !is_wide && edit.before.as_ref().is_some_and(|site| is_hit(site) && !is_other_import(site) && !is_other_entry(site))
 }
 
 /// Whether the finding points at `one`, and so not at `other`.
@@ -57,12 +63,15 @@ fn outranks(anchor: &Anchor, one: &Edit, other: &Edit) -> bool {
 
 /// Whether the message has the value that the edit changed, or the name that the value goes by.
 pub fn cites(anchor: &Anchor, edit: &Edit) -> bool {
-    let has_own_word = |site: &Site, changed: &[&str]| {
-        words(site.text()).any(|word| changed.contains(&word) && anchor.wording.has(word) && !matches!(word, "0" | "1"))
+    slot(edit).is_some_and(|slot| anchor.wording.names(slot)) || cites_value(anchor, edit)
+}
+
+pub fn cites_value(anchor: &Anchor, edit: &Edit) -> bool {
+    let is_cited = |word: &str| anchor.wording.has(word) && !matches!(word, "0" | "1");
+    let has_own_word = |site: &Option<Site>, changed: &[&str]| {
+        site.as_ref().is_some_and(|site| words(site.text()).any(|word| changed.contains(&word) && is_cited(word)))
     };
-    slot(edit).is_some_and(|slot| anchor.wording.names(slot))
-        || edit.before.as_ref().is_some_and(|site| has_own_word(site, &edit.lost))
-        || edit.after.as_ref().is_some_and(|site| has_own_word(site, &edit.gained))
+    has_own_word(&edit.before, &edit.lost) || has_own_word(&edit.after, &edit.gained)
 }
 
 /// The parameter, keyword, key or variable whose value the edit is in.

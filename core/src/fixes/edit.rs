@@ -11,6 +11,7 @@ use crate::behaviour::rules::{
 };
 use crate::behaviour::{self, Difference, Part, Places};
 use crate::change::Comparison;
+use crate::flow::Origin;
 use crate::project::mentions::occurrences;
 use crate::project::{ModuleId, Project, Role};
 use crate::python::{Module, Span};
@@ -38,6 +39,9 @@ pub struct Edit<'s> {
     /// The words that its statement lost and gained.
     pub lost: Vec<&'s str>,
     pub gained: Vec<&'s str>,
+    /// Of those, the ones that the code of its whole definition no longer has, and did not have.
+    retired: Vec<&'s str>,
+    introduced: Vec<&'s str>,
     pub is_in_test: bool,
     /// The runs of changed lines that it is in.
     hunks: Vec<usize>,
@@ -122,12 +126,15 @@ impl<'s> Edit<'s> {
             );
         }
         let [was, is] = [&before, &after].map(|site| site.as_ref().map_or("", Site::statement_text));
+        let (lost, gained) = (surplus(was, is), surplus(is, was));
         Some(Self {
             shape,
+            retired: missing_from(later, &difference.after, &lost),
+            introduced: missing_from(earlier, &difference.before, &gained),
             old_text: holder(earlier, &difference.before),
             new_text: holder(later, &difference.after),
-            lost: surplus(was, is),
-            gained: surplus(is, was),
+            lost,
+            gained,
             is_in_test: project.sources.role(module) == Role::Test,
             difference,
             before,
@@ -182,12 +189,12 @@ impl<'s> Edit<'s> {
 
     /// Whether the definition that holds it did not have this name before.
     pub fn introduces(&self, name: &str) -> bool {
-        self.gained.contains(&name) && !mentions(self.old_text, name)
+        self.introduced.contains(&name)
     }
 
     /// Whether the definition that holds it no longer has this name.
     pub fn retires(&self, name: &str) -> bool {
-        self.lost.contains(&name) && !mentions(self.new_text, name)
+        self.retired.contains(&name)
     }
 
     pub fn mapped(&self, comparison: &Comparison, link: ChangeLink) -> MappedChange {
@@ -265,6 +272,25 @@ pub fn mentions(text: &str, word: &str) -> bool {
 pub fn is_same_code(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|text| text.chars().filter(|c| !c.is_whitespace()));
     one.eq(other)
+}
+
+/// The words that a definition does not have as names. A function's prose and strings do not count.
+fn missing_from<'s>(project: &Project, places: &Places, words: &[&'s str]) -> Vec<&'s str> {
+    let Some(Origin { module, span }) = places.definition else { return words.to_vec() };
+    let source = project.module(module);
+    let outer = clauses::around(source, Span { end: span.start + 1, ..span });
+    let mut missing = words.to_vec();
+    if !outer.iter().any(|clause| clause.is_function() && clause.whole == span) {
+        missing.retain(|word| !mentions(source.source(span), word));
+        return missing;
+    }
+    let clauses = clauses::around(source, span);
+    let bound = Names::of(&clauses, span).writes;
+    missing.retain(|word| !bound.contains(word));
+    for clause in clauses.iter().filter(|clause| span.contains(clause.head)) {
+        clause.each_expr(&mut |expr| missing.retain(|word| expr.last_name() != Some(word)));
+    }
+    missing
 }
 
 /// The words that `text` has more often than `other`.

@@ -1,9 +1,10 @@
 //! Is the fault really gone? Its claim is judged on both sides of the change.
 
 use super::anchor::Anchor;
+use super::edit::{Edit, Edits, Shape, mentions};
 use super::lines::Lines;
 use super::{FaultCheck, FaultState};
-use crate::change::Comparison;
+use crate::behaviour::Part;
 use crate::findings::hazards::{self, Claim, Hazard, Verdict};
 use crate::project::ModuleId;
 
@@ -29,14 +30,20 @@ pub fn needs_more_than_a_value(anchor: &Anchor) -> bool {
 }
 
 /// `None` if the finding is of no kind that can be analysed, or its code is nowhere to be found.
-pub fn check(comparison: &Comparison, anchor: &Anchor) -> Option<FaultCheck> {
+pub fn check(edits: &Edits, anchor: &Anchor) -> Option<FaultCheck> {
+    let comparison = edits.comparison;
     let (code, lines) = anchor.code.as_ref().zip(anchor.lines.as_ref())?;
     let before = hazards::judge(&comparison.before, &claim(anchor, code.module, lines))?;
     let after = code.successor.as_ref().and_then(|(module, lines)| {
         let source = comparison.after.module(*module);
         let mut claim = claim(anchor, *module, lines);
         claim.quote = claim.quote.filter(|quote| source.mentions(quote));
-        source.syntax_error().is_none().then(|| hazards::judge(&comparison.after, &claim))?
+        let judgement = source.syntax_error().is_none().then(|| hazards::judge(&comparison.after, &claim))??;
+        // Code that is no longer on its line may have moved into a new helper, fault and all.
+        let text = source.source(source.line_span(*lines.start()).to(source.line_span(*lines.end())));
+        let is_new_helper =
+            |edit: &Edit| edit.part() == Part::Definition && edit.shape == Shape::Added && mentions(text, edit.owner());
+        (judgement.reason != "no-such-code" || !edits.all.iter().any(is_new_helper)).then_some(judgement)
     });
     let was_false = before.verdict == Verdict::Refuted;
     let (state, judgement) = match after {

@@ -1,20 +1,28 @@
 //! What a fix cannot do without. Each question is whether `other` belongs to a fix that `fix` is part of.
 
 use super::anchor::Anchor;
-use super::clauses::{Clause, share};
+use super::clauses::Clause;
 use super::direct::slot;
-use super::edit::{Edit, Shape, Site, is_same_code, mentions};
-use super::wording::{is_telling, words};
-use super::{ChangeLink, callers};
+use super::edit::{Edit, Shape, Site, mentions};
+use super::{ChangeLink, callers, likeness};
 use crate::behaviour::Part;
+use crate::behaviour::rules::{operator_change, sign_flip};
 use crate::python::StmtKind;
 
 pub fn link(anchor: &Anchor, fix: &Edit, other: &Edit) -> Option<ChangeLink> {
     match () {
-        () if supplies(fix, other) || is_left_over(fix, other) => Some(ChangeLink::Needed),
-        () if fix.is_beside(other) && is_part_of(anchor, fix, other) => Some(ChangeLink::Needed),
+        () if supplies(fix, other)
+            || is_left_over(fix, other)
+            || is_same_helper(fix, other)
+            || echoes(fix, other)
+            || declares(fix, other) =>
+        {
+            Some(ChangeLink::Needed)
+        }
+        () if fix.is_beside(other) && is_part_of(fix, other) => Some(ChangeLink::Needed),
         () if callers::adapts(fix, other) => Some(ChangeLink::Caller),
-        () => repeats(anchor, fix, other).then_some(ChangeLink::Repeat),
+        () if likeness::repeats(anchor, fix, other) => Some(ChangeLink::Repeat),
+        () => likeness::is_one_rewrite(anchor, fix, other).then_some(ChangeLink::Related),
     }
 }
 
@@ -42,6 +50,40 @@ fn supplies(fix: &Edit, other: &Edit) -> bool {
     is_in_new_module || bound(other, site).iter().any(is_supplied)
 }
 
+/// The behaviour diff looks inside a new helper, so its statements are edits, and so is the helper itself.
+fn is_same_helper(fix: &Edit, other: &Edit) -> bool {
+    let holds = |helper: &Edit, inner: &Edit| {
+        let (outer, site) = (helper.site(), inner.site());
+        helper.part() == Part::Definition
+            && helper.shape == Shape::Added
+            && inner.after.is_some()
+            && outer.module == site.module
+            && outer.statement.contains(site.exact)
+    };
+    let is_imported =
+        fix.part() == Part::Definition && other.part() == Part::Import && other.site().names.writes == [fix.owner()];
+    holds(other, fix) || (holds(fix, other) && other.shape == Shape::Added) || is_imported
+}
+
+/// `other` is unchanged, and means something else because the fix changed an import or a definition.
+fn echoes(fix: &Edit, other: &Edit) -> bool {
+    other.shape == Shape::Displaced
+        && matches!(fix.part(), Part::Import | Part::Definition)
+        && bound(fix, fix.site()).iter().any(|name| mentions(other.site().text(), name))
+}
+
+/// `other` adds to `setup.py` the package that the fix imports.
+fn declares(fix: &Edit, other: &Edit) -> bool {
+    let package = fix.after.as_ref().and_then(|site| match &site.clause()?.stmt.kind {
+        StmtKind::Import(aliases) => aliases.first()?.name.split('.').next(),
+        StmtKind::ImportFrom { level: 0, module, .. } => module.split('.').next(),
+        _ => None,
+    });
+    other.difference.symbol == "setup"
+        && other.lost.is_empty()
+        && package.is_some_and(|name| other.gained.contains(&name))
+}
+
 /// Whether a statement binds the name where another function can see it.
 fn is_shared(site: &Site, name: &str) -> bool {
     !site.path.iter().any(Clause::is_function) || site.statement_text().contains(&format!(".{name}"))
@@ -60,9 +102,11 @@ fn is_left_over(fix: &Edit, other: &Edit) -> bool {
 }
 
 /// For two edits of one function.
-fn is_part_of(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
+fn is_part_of(fix: &Edit, other: &Edit) -> bool {
     if other.part() != Part::Statement {
-        return is_sentinel(fix, other);
+        let is_coroutine = other.site().text() == other.owner() && other.gained == ["async"];
+        return is_sentinel(fix, other)
+            || (is_coroutine && fix.gained.iter().any(|word| matches!(*word, "await" | "async")));
     }
     let follows = fix
         .after
@@ -79,12 +123,12 @@ fn is_part_of(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         || is_sentinel(other, fix)
         || is_in_block(fix, other)
         || (other.shape == Shape::Displaced && is_displaced_by(fix, other))
-        || (fix.adjoins(other) && is_same_rewrite(anchor, fix, other))
 }
 
 /// A statement can hold two edits, and a name that it gained belongs to only one of them.
 fn is_in_edit(edit: &Edit, name: &str) -> bool {
-    edit.shape != Shape::Tweaked || edit.sites().any(|site| mentions(site.text(), name))
+    let is_operator = edit.has_rule(&sign_flip::RULE) || edit.has_rule(&operator_change::RULE);
+    edit.shape != Shape::Tweaked || (!is_operator && edit.sites().any(|site| mentions(site.text(), name)))
 }
 
 /// A default became `None`, and the body now tests for that.
@@ -114,10 +158,8 @@ fn is_in_block(fix: &Edit, other: &Edit) -> bool {
     }
 }
 
-/// Whether `header` is that of a block which holds `inner` and adjoins it.
 fn heads(header: &Edit, inner: &Edit) -> bool {
-    let is_try = header.site().clause().is_some_and(|clause| matches!(clause.stmt.kind, StmtKind::Try { .. }));
-    header.site().governs(inner.site().module, inner.site().exact) && (is_try || header.adjoins(inner))
+    header.site().governs(inner.site().module, inner.site().exact)
 }
 
 fn is_handler(clause: &Clause) -> bool {
@@ -132,60 +174,7 @@ fn is_finally(clause: &Clause, edit: &Edit) -> bool {
 fn is_displaced_by(fix: &Edit, other: &Edit) -> bool {
     let governs = |site: &Site| other.sites().any(|inner| site.governs(inner.module, inner.exact));
     let is_control = |site: &Site| site.clause().is_some_and(Clause::is_compound);
-    fix.adjoins(other) || fix.sites().any(governs) || (fix.sites().any(is_control) && other.sites().any(is_control))
-}
-
-/// Two edits with no unchanged line between them.
-fn is_same_rewrite(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
-    let shares = fix.sites().any(|one| other.sites().any(|two| share(&one.names.variables, &two.names.variables)));
-    let is_in =
-        |site: &Option<Site>, word: &str| site.as_ref().is_some_and(|site| mentions(site.statement_text(), word));
-    let moves = |changed: &[&str], to: &[&str]| changed.iter().any(|word| is_telling(word) && to.contains(word));
-    let is_named = other.gained.iter().chain(&other.lost).any(|word| is_telling(word) && anchor.wording.has(word));
-    let is_moved = moves(&other.lost, &fix.gained) || moves(&other.gained, &fix.lost);
-    match other.shape {
-        Shape::Tweaked | Shape::Displaced => false,
-        _ if other.weakens() && other.shape != Shape::Added => is_moved,
-        Shape::Added => {
-            let writes_for_it = other.site().names.writes.iter().any(|name| fix.gained.contains(name));
-            let is_familiar = |word: &str| {
-                !is_telling(word) || is_in(&fix.before, word) || is_in(&fix.after, word) || anchor.wording.names(word)
-            };
-            is_moved || writes_for_it || (shares && (is_named || words(other.site().text()).all(is_familiar)))
-        }
-        Shape::Removed => shares || is_moved,
-        Shape::Rewritten => {
-            is_moved || (shares && (is_named || moves(&other.gained, &fix.gained) || moves(&other.lost, &fix.lost)))
-        }
-    }
-}
-
-/// The same edit again, in the same function, or wherever the finding's words reach.
-fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
-    if fix.shape != other.shape || fix.part() != other.part() || fix.part() == Part::Definition {
-        return false;
-    }
-    let has_same = |text: fn(&Site) -> String| {
-        fix.sites().zip(other.sites()).all(|(one, two)| is_same_code(&text(one), &text(two)))
-    };
-    let is_identical = has_same(|site| site.statement_text().to_owned()) && has_same(|site| site.text().to_owned());
-    let is_alike = match fix.shape {
-        Shape::Tweaked => has_same(|site| site.text().to_owned()) && words(fix.site().text()).any(is_name),
-        _ => {
-            let changed = fix.gained.iter().chain(&fix.lost).any(|word| is_telling(word));
-            changed && fix.gained == other.gained && fix.lost == other.lost
-        }
-    };
-    let is_named = || {
-        let is_override = fix.owner() == other.owner() && !crate::python::is_dunder(fix.owner());
-        let mut changed = other.gained.iter().chain(&other.lost);
-        is_override
-            || anchor.wording.names(other.owner())
-            || (fix.shape != Shape::Added && changed.any(|word| is_telling(word) && anchor.wording.names(word)))
-    };
-    (is_identical || is_alike) && (fix.is_beside(other) || is_named())
-}
-
-fn is_name(word: &str) -> bool {
-    crate::python::is_identifier(word) && !crate::python::is_keyword(word)
+    let depths: Vec<_> = other.sites().map(|site| site.path.len()).collect();
+    let is_in_place = depths[0] == depths[1] && !other.difference.message.contains("order");
+    fix.adjoins(other) || fix.sites().any(governs) || (fix.sites().any(is_control) && is_in_place)
 }

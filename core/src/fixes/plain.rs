@@ -5,13 +5,16 @@ use super::anchor::Anchor;
 use super::lines::{Hunk, LineDiff, Lines, meet, touches};
 use super::wording::words;
 use super::{ChangeLink, FaultCheck, FaultState, MappedChange, stated};
-use crate::change::{Change, Comparison};
+use crate::change::Change;
 use crate::report::{Location, Side};
 
 /// Findings that a change of no behaviour can mend, in code and in prose.
 const ABOUT_FORM: &str = "unused unreachable dead redundant duplicate annotation annotate hint typing mypy rename \
     naming shadow readability readable style magic hardcoded simplify spelling typo";
 const ABOUT_PROSE: &str = "docstring comment documentation doc typo spelling";
+
+/// How far ahead a line's replacement is looked for.
+const MAX_SHIFT: usize = 50;
 
 /// A run of changed lines.
 pub struct Passage {
@@ -43,7 +46,8 @@ impl Passage {
         let text = |lines: &[&str], range: &std::ops::Range<u32>| {
             lines.get(range.start as usize - 1..range.end as usize - 1).unwrap_or_default().join("\n")
         };
-        let hunks = LineDiff::of_text(&old, &new).hunks.into_iter().flat_map(line_by_line);
+        let hunks =
+            LineDiff::of_text(&old, &new).hunks.into_iter().flat_map(|hunk| line_by_line(hunk, &old_lines, &new_lines));
         hunks
             .map(|hunk| Self {
                 path: path.to_owned(),
@@ -107,12 +111,25 @@ impl Passage {
     }
 }
 
-/// Lines that replace as many others are as many changes, so that one cannot hide beside another.
-fn line_by_line(hunk: Hunk) -> Vec<Hunk> {
-    if hunk.old.len() != hunk.new.len() {
-        return vec![hunk];
+/// Neighbouring lines are separate changes, so that one cannot hide beside another. A line is replaced by the one in
+/// its place or, if the numbers of lines differ, by the one that starts with the same word.
+fn line_by_line(hunk: Hunk, old_lines: &[&str], new_lines: &[&str]) -> Vec<Hunk> {
+    let pair = |old: u32, new: u32| Hunk { old: old..old + 1, new: new..new + 1 };
+    if hunk.old.len() == hunk.new.len() {
+        return hunk.old.zip(hunk.new).map(|(old, new)| pair(old, new)).collect();
     }
-    hunk.old.zip(hunk.new).map(|(old, new)| Hunk { old: old..old + 1, new: new..new + 1 }).collect()
+    let (mut parts, mut rest) = (Vec::new(), hunk.clone());
+    for old in hunk.old {
+        let key = words(old_lines[old as usize - 1]).next();
+        let mut candidates = rest.new.clone().take(MAX_SHIFT);
+        if let Some(new) = candidates.find(|&new| key.is_some() && words(new_lines[new as usize - 1]).next() == key) {
+            parts.extend([Hunk { old: rest.old.start..old, new: rest.new.start..new }, pair(old, new)]);
+            (rest.old.start, rest.new.start) = (old + 1, new + 1);
+        }
+    }
+    parts.push(rest);
+    parts.retain(|part| !part.old.is_empty() || !part.new.is_empty());
+    parts
 }
 
 fn shortened(text: &str, max_bytes: usize) -> &str {
@@ -120,10 +137,12 @@ fn shortened(text: &str, max_bytes: usize) -> &str {
     &line[..line.floor_char_boundary(max_bytes)]
 }
 
-/// For a finding about form, such as an unused variable or a wrong docstring: the edits of its own lines.
-pub fn edits_of_form(comparison: &Comparison, anchor: &Anchor) -> Vec<MappedChange> {
-    let (change, path) = (comparison.change, &anchor.location.path);
-    let Some((code, lines)) = anchor.code.as_ref().zip(anchor.lines.as_ref()).filter(|_| change.touches(path)) else {
+pub fn edits_of_form(change: &Change, anchor: &Anchor) -> Vec<MappedChange> {
+    let path = &anchor.location.path;
+    let is_about_form = anchor.wording.speaks_of(ABOUT_FORM) || anchor.wording.speaks_of(ABOUT_PROSE);
+    let Some((code, lines)) =
+        anchor.code.as_ref().zip(anchor.lines.as_ref()).filter(|_| is_about_form && change.touches(path))
+    else {
         return Vec::new();
     };
     let is_prose = |passage: &Passage| {

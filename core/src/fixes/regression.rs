@@ -42,14 +42,16 @@ impl<'p, 's> Reach<'p, 's> {
             return false;
         }
         let text = [edit.new_text, edit.old_text].concat();
-        if only_adds(edit) {
+        if only_adds(edit) || (edit.shape != Shape::Tweaked && !edit.weakens() && !is_assertion(edit)) {
             return anchor.wording.shared_with(edit.owner()) > 0 || self.is_within(MAX_CALLS_TO_NEW, &text);
         }
         let has_news = edit.gained.iter().chain(&edit.lost).any(|word| self.news.contains(word));
         // A module's or a class's text would reach whatever any test in it does.
         let is_in_function =
             edit.site().path.iter().any(|clause| clause.is_function()) || edit.part() == Part::Definition;
-        has_news || (is_in_function && self.is_within(MAX_CALLS_TO_EDITED, &text))
+        let is_worded = anchor.wording.shared_with(edit.site().source.lines_of(edit.site().exact)) > 0;
+        has_news
+            || (is_in_function && self.is_within(if is_worded { MAX_CALLS_TO_NEW } else { MAX_CALLS_TO_EDITED }, &text))
     }
 
     fn is_within(&mut self, calls: usize, text: &str) -> bool {
@@ -85,6 +87,10 @@ impl<'p, 's> Reach<'p, 's> {
         }
         self.rings.push(next);
     }
+}
+
+fn is_assertion(edit: &Edit) -> bool {
+    edit.site().statement_text().contains("assert")
 }
 
 /// A new test, a new assertion or a new case of a parametrised test. None of them can hide a fault.

@@ -1,8 +1,8 @@
 //! A fix that is not on the finding's own line: a guard above it, the statement that feeds it, a constant that it reads.
 
 use super::anchor::{Anchor, Code};
-use super::clauses::share;
-use super::direct::cites;
+use super::clauses::{Clause, Names, share};
+use super::direct::{cites, cites_value};
 use super::edit::{Edit, Shape, Site, mentions};
 use super::lines::meet;
 use super::wording::{is_telling, words};
@@ -55,7 +55,7 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
         match () {
             () if edit.shape == Shape::Added && self.guards(edit) => Some(Closeness::Guards),
             () if is_delicate => self.feeds(edit).then_some(Closeness::Feeds),
-            () if self.uses(edit, &self.named) || self.has_named_word(edit) => Some(Closeness::Named),
+            () if self.is_about(edit, &self.named) || self.has_named_word(edit) => Some(Closeness::Named),
             () => self.is_near(edit).then_some(Closeness::Near),
         }
     }
@@ -101,8 +101,77 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
         edit.sites().any(|site| share(&site.names.variables, names))
     }
 
+    /// Whether the edit decides what these variables hold at the finding's statement, or whether that runs.
+    fn is_about(&self, edit: &Edit, names: &[&str]) -> bool {
+        let is_check = edit.site().clause().is_some_and(|clause| {
+            matches!(clause.stmt.kind, StmtKind::If { .. } | StmtKind::Assert { .. } | StmtKind::While { .. })
+        });
+        let is_written = edit.sites().any(|site| share(&site.names.writes, names));
+        let is_deciding = is_written || (self.uses(edit, names) && (is_check || self.is_nested(edit)));
+        is_deciding && (self.code.is_broad || self.comes_first(edit))
+    }
+
+    /// Whether the edit can run before the finding's statement.
+    fn comes_first(&self, edit: &Edit) -> bool {
+        let code = self.code;
+        let is_loop = |clause: &Clause| matches!(clause.stmt.kind, StmtKind::For { .. } | StmtKind::While { .. });
+        match (&edit.before, &code.successor) {
+            (Some(site), _) => {
+                site.exact.start < code.span.end
+                    || site.path.iter().any(|clause| is_loop(clause) && clause.whole.contains(code.span))
+            }
+            (None, Some((_, lines))) => {
+                edit.site().lines().start() <= lines.end() || edit.site().path.iter().any(is_loop)
+            }
+            (None, None) => true,
+        }
+    }
+
+    /// Whether the finding gives reason to think that this edit, which is close to it, is its fix.
+    pub fn is_convincing(&self, edit: &Edit) -> bool {
+        let wording = &self.anchor.wording;
+        let names_its_target = || edit.sites().any(|site| site.names.writes.iter().any(|name| wording.names(name)));
+        let is_bare_call = |clause: &Clause| matches!(clause.stmt.kind, StmtKind::Expr(_));
+        match edit.shape {
+            _ if edit.part() != Part::Header && edit.shape != Shape::Added && cites(self.anchor, edit) => true,
+            Shape::Tweaked
+                if edit.before.as_ref().is_some_and(|site| site.statement == self.code.span) && !self.code.is_broad =>
+            {
+                false
+            }
+            Shape::Tweaked if edit.part() == Part::Header => {
+                wording.speaks_of("default") || cites_value(self.anchor, edit)
+            }
+            _ if self.code.is_broad || !self.is_inside(edit) && !edit.is_constant() => true,
+            Shape::Displaced => self.uses(edit, &self.code.names.variables),
+            Shape::Tweaked => names_its_target() || (self.score(edit) > 1 && self.is_about(edit, &self.named)),
+            Shape::Added if edit.site().clause().is_some_and(|clause| !is_bare_call(clause)) => {
+                let site = edit.site();
+                !site.clause().is_some_and(Clause::is_compound)
+                    || self.is_plain_check(site, &self.code.names.variables)
+                    || self.is_about(edit, &self.named)
+                    || self.has_named_word(edit)
+                    || (self.named.is_empty() && self.comes_first(edit))
+            }
+            _ => {
+                let is_downstream = self.uses(edit, &self.code.names.writes) || self.is_nested(edit);
+                let is_worded = self.has_named_word(edit)
+                    || (self.score(edit) > 1 && (is_downstream || edit.shape == Shape::Added));
+                is_worded
+                    || self.is_about(edit, &self.code.names.variables)
+                    || share(&edit.site().names.writes, &self.code.names.writes)
+            }
+        }
+    }
+
+    /// Passing a variable that the message names to something new is not enough.
     fn has_named_word(&self, edit: &Edit) -> bool {
-        edit.gained.iter().chain(&edit.lost).any(|word| is_telling(word) && self.anchor.wording.has(word))
+        let is_passed = |word: &&str| {
+            edit.shape == Shape::Added && edit.site().names.variables.contains(word) && !edit.introduces(word)
+        };
+        let mut changed = edit.gained.iter().chain(&edit.lost).filter(|word| !is_passed(word));
+        let wording = &self.anchor.wording;
+        changed.any(|word| is_telling(word) && (wording.has(word) || (edit.introduces(word) && wording.names(word))))
     }
 
     /// Logging a fault does not mend it.
@@ -116,22 +185,6 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     fn guards(&self, edit: &Edit) -> bool {
         let (site, wording) = (edit.site(), &self.anchor.wording);
         let Some(clause) = site.clause().filter(|_| edit.part() == Part::Statement) else { return false };
-        let is_plain = |word: &str| {
-            is_keyword(word)
-                || is_builtin(word)
-                || matches!(word, "0" | "1" | "self")
-                || wording.names(word)
-                || mentions(self.code.source.source(self.code.span), word)
-        };
-        let is_plain_check = || {
-            let mut is_plain_check = true;
-            clause.each_expr(&mut |expr| {
-                let is_message =
-                    matches!(&clause.stmt.kind, StmtKind::Assert { test, .. } if !test.span.contains(expr.span));
-                is_plain_check &= is_message || words(site.source.source(expr.span)).all(is_plain);
-            });
-            is_plain_check
-        };
         match &clause.stmt.kind {
             StmtKind::Try { .. } => {
                 let is_about_errors = wording.speaks_of("exception error raise crash catch fail handle leak close")
@@ -140,12 +193,27 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
                     && (is_about_errors || !edit.has_rule(&exception_swallowed::RULE))
             }
             StmtKind::With { .. } => self.holds_successor(site, clause.whole),
-            StmtKind::If { .. } | StmtKind::Assert { .. } => {
-                let tested = super::clauses::Names::of(&[*clause], clause.head).variables;
-                share(&tested, &self.named) && is_plain_check()
-            }
+            StmtKind::If { .. } | StmtKind::Assert { .. } => self.is_plain_check(site, &self.named),
             _ => site.names.calls.iter().any(|call| is_telling(call) && edit.introduces(call) && wording.has(call)),
         }
+    }
+
+    /// Whether the statement tests one of these variables, and against nothing that is foreign to the finding.
+    fn is_plain_check(&self, site: &Site, variables: &[&str]) -> bool {
+        let Some(clause) = site.clause() else { return false };
+        let test = match &clause.stmt.kind {
+            StmtKind::If { .. } => clause.head,
+            StmtKind::Assert { test, .. } => test.span,
+            _ => return false,
+        };
+        let is_plain = |word: &str| {
+            is_keyword(word)
+                || is_builtin(word)
+                || matches!(word, "0" | "1" | "self")
+                || self.anchor.wording.names(word)
+                || mentions(self.code.source.source(self.code.span), word)
+        };
+        share(&Names::of(&[*clause], test).variables, variables) && words(site.source.source(test)).all(is_plain)
     }
 
     fn holds_successor(&self, site: &Site, block: Span) -> bool {
@@ -156,22 +224,29 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     }
 
     fn is_near(&self, edit: &Edit) -> bool {
+        let (code, has_wording) = (self.code, self.score(edit) > 1);
         let is_next_to = |site: &Site| {
-            let lines = site.lines();
-            let widened = lines.start().saturating_sub(2)..=lines.end() + 2;
-            self.code.successor.as_ref().is_some_and(|(_, successor)| meet(&widened, successor))
-        };
-        let steers = |site: &Site| {
-            site.clause().is_some_and(|clause| {
-                use StmtKind::{Break, Continue, Raise, Return};
-                clause.is_compound() || matches!(clause.stmt.kind, Return(_) | Raise { .. } | Break | Continue)
+            code.successor.as_ref().is_some_and(|(module, own)| {
+                let lines = site.lines();
+                let between = (*lines.end()).min(*own.end()) + 1..(*lines.start()).max(*own.start());
+                let texts = between.map(|line| site.source.source(site.source.line_span(line)).trim());
+                *module == site.module
+                    && texts.filter(|text| !text.is_empty() && !text.starts_with('#')).nth(1).is_none()
             })
         };
-        let has_wording = self.score(edit) > 1;
-        self.code.is_broad
-            || self.uses(edit, &self.code.names.variables)
+        let steers = |clause: &Clause| {
+            use StmtKind::{Break, Continue, Raise, Return};
+            clause.is_compound() || matches!(clause.stmt.kind, Return(_) | Raise { .. } | Break | Continue)
+        };
+        let is_inserted = edit.shape == Shape::Added
+            && is_next_to(edit.site())
+            && (has_wording || edit.site().clause().is_some_and(steers));
+        code.is_broad
+            || is_inserted
             || self.is_nested(edit)
-            || edit.after.as_ref().is_some_and(|site| is_next_to(site) && (has_wording || steers(site)))
+            || self.is_about(edit, &code.names.variables)
+            || self.uses(edit, &code.names.writes)
+            || (has_wording && self.uses(edit, &code.names.variables))
     }
 
     /// Whether the edit is the condition that the statement is under, or is under the statement.
@@ -185,12 +260,7 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
 
     fn feeds(&self, edit: &Edit) -> bool {
         let focus = if self.named.is_empty() { &self.code.names.variables } else { &self.named };
-        let is_check =
-            |site: &Site| site.clause().is_some_and(|clause| matches!(clause.stmt.kind, StmtKind::If { .. }));
-        self.code.is_broad
-            || cites(self.anchor, edit)
-            || edit.sites().any(|site| share(&site.names.writes, focus))
-            || ((self.is_nested(edit) || edit.sites().any(is_check)) && self.uses(edit, focus))
+        self.code.is_broad || cites(self.anchor, edit) || self.is_about(edit, focus)
     }
 
     fn is_remote(&self, edit: &Edit) -> bool {

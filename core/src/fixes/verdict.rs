@@ -3,7 +3,7 @@
 use super::anchor::Anchor;
 use super::attribution::{self, Fix};
 use super::edit::{Edit, Edits, Shape, mentions};
-use super::plain::{self, Passage};
+use super::plain::Passage;
 use super::rules::{orphan_finding, phantom_change};
 use super::scope::Scope;
 use super::{ChangeLink, FaultState, FixesDetail, MappedChange, MappedFinding, fault, regression, stated};
@@ -31,7 +31,7 @@ impl Verdict {
         let change = comparison.change;
         let edits = Edits::of(comparison);
         let anchors: Vec<_> = findings.iter().map(|finding| Anchor::of(comparison, finding)).collect();
-        let faults: Vec<_> = anchors.iter().map(|anchor| fault::check(comparison, anchor)).collect();
+        let faults: Vec<_> = anchors.iter().map(|anchor| fault::check(&edits, anchor)).collect();
         let fixes = attribution::attribute(&edits, &anchors, &faults);
         let mut verdict = Self { files: change.paths.len(), definitions: edits.compared, ..Self::default() };
         verdict.problems.add_changed(comparison, false);
@@ -49,7 +49,7 @@ impl Verdict {
         let passages = verdict.add_passages(comparison, &anchors);
         for (row, anchor) in verdict.mapping.iter_mut().zip(&anchors) {
             if row.changes.is_empty() {
-                row.changes = plain::edits_of_form(comparison, anchor);
+                row.changes = anchor.edits_of_form.clone();
                 verdict.explained += row.changes.len();
             }
             row.changes.sort_by(|one, other| order(one).cmp(&order(other)));
@@ -251,13 +251,17 @@ fn misstatements(edits: &Edits, passages: &[Passage], anchor: &Anchor) -> Vec<Di
 
 fn doubt(edits: &Edits, anchor: &Anchor, fix: &Fix) -> Option<Unchecked> {
     let line = |edit: usize| edits.all[edit].site().lines().start().to_string();
-    let rivals: Vec<_> = fix.rivals.iter().map(|&edit| line(edit)).collect();
-    let (first, _) = fix.edits.first().filter(|_| !rivals.is_empty())?;
-    let reason = format!(
-        "the unrelated changes on lines {} and {} fit {} equally well; point it at the faulty line, or state its changes",
-        line(*first),
-        rivals.join(", "),
-        anchor.finding.id
-    );
-    Some(Unchecked { path: anchor.location.path.clone(), reason })
+    let (first, id) = (fix.edits.first()?.0, &anchor.finding.id);
+    let rivals = fix.rivals.iter().map(|&edit| line(edit)).collect::<Vec<_>>().join(", ");
+    let trouble = match () {
+        () if !rivals.is_empty() => {
+            format!("the unrelated changes on lines {} and {rivals} fit {id} equally well", line(first))
+        }
+        () if fix.is_guess => {
+            format!("the change on line {} may fix {id}, but nothing in the finding points to it", line(first))
+        }
+        () => return None,
+    };
+    let path = edits.all[first].mapped(edits.comparison, ChangeLink::Related).location.path;
+    Some(Unchecked { path, reason: format!("{trouble}; point the finding at the faulty line, or state its changes") })
 }
