@@ -352,4 +352,6 @@ fn version_advice() {
     assert_eq!(bump("class C:\n def f(self): ...\nN = 1"), Some(Bump::Minor));
     assert_eq!(bump("class C:\n def f(self): ...\n#+ n.py\nN = 1"), Some(Bump::Minor));
     assert_eq!(bump("class C: ..."), Some(Bump::Major));
+    assert_eq!(bump("import vendor\nclass C:\n @vendor.adapt\n def f(self): ..."), Some(Bump::Patch));
+    assert_eq!(bump("import vendor\nclass C:\n @vendor.adapt\n def f(self, a): ..."), None);
 }

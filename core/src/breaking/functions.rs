@@ -3,8 +3,8 @@
 use super::witness::shortest_call;
 use super::{Break, Differ, Path};
 use crate::project::{FunctionRef, Project, Receiver, Signature, Value};
-use crate::python::{Expr, unparse};
-use crate::report::Diagnostic;
+use crate::python::{Expr, ParameterKind, unparse};
+use crate::report::{Diagnostic, Unchecked};
 
 /// A return annotation with one of these words may promise something to await.
 const AWAITABLE_TYPES: [&str; 5] = ["Awaitable", "Coroutine", "Future", "Task", "Async"];
@@ -25,6 +25,10 @@ impl<'s> Differ<'_, 's> {
             |project: &Project<'s>, function: FunctionRef<'s>| project.signature(function, function.owner.is_some());
         let (Some(was), Some(is)) = (signature(self.old, old), signature(self.new, new)) else {
             self.diff.unresolved += 1;
+            if as_written(old) != as_written(new) {
+                let reason = format!("`{}` has other parameters, behind a decorator that may adapt them", path.symbol);
+                self.diff.unchecked.push(Unchecked { path: self.new.info(new.module).path.clone(), reason });
+            }
             return Vec::new();
         };
         let start = self.diff.diagnostics.len();
@@ -90,4 +94,9 @@ fn returns_awaitable<'s>(project: &Project<'s>, function: FunctionRef<'s>) -> bo
     };
     (AWAITABLE_TYPES.iter().any(|word| outermost.contains(word)) && !is_plain_class())
         || project.returned_values(function).into_iter().flatten().any(is_coroutine)
+}
+
+fn as_written<'s>(function: FunctionRef<'s>) -> Vec<(&'s str, ParameterKind, Option<String>)> {
+    let params = function.def.params.iter();
+    params.map(|param| (param.name.as_str(), param.kind, param.default.as_ref().map(unparse))).collect()
 }

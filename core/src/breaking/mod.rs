@@ -17,7 +17,7 @@ use crate::api::Affected;
 use crate::change::Comparison;
 use crate::project::{ModuleId, Project};
 use crate::python::Span;
-use crate::report::{Diagnostic, Rule, Severity};
+use crate::report::{Diagnostic, Rule, Severity, Unchecked};
 
 pub static RULE: Rule = Rule {
     id: "breaking-change",
@@ -63,6 +63,8 @@ pub struct ApiDiff {
     /// How many public objects were compared, and for how many there was no telling.
     pub compared: usize,
     pub unresolved: usize,
+    /// Edits that may be breaks.
+    pub unchecked: Vec<Unchecked>,
 }
 
 pub fn diff(comparison: &Comparison, affected: &Affected) -> ApiDiff {

@@ -67,7 +67,8 @@ impl<'a> Run<'a> {
                 (true, true) => Bump::Minor,
                 (true, false) => Bump::Patch,
             };
-            // A module that could not be read may hide a break.
+            self.problems.skipped.extend(diff.unchecked);
+            // What could not be read or compared may hide a break.
             self.detail.version_bump = Some(bump).filter(|&bump| bump == Bump::Major || self.problems.is_empty());
             self.diagnostics.extend(diff.diagnostics);
         }

@@ -22,10 +22,7 @@ impl Sources {
         let build = || {
             let source = self.module(module);
             let filter = WordFilter::of(source.text(), source.star_imports().next().map(|_| STAR_IMPORT).as_slice());
-            // A file that could not be decoded has no text, which says nothing of its content.
-            if !source.text().is_empty() {
-                host.remember(path, &filter.to_bytes());
-            }
+            host.remember(path, &filter.to_bytes());
             filter
         };
         let recall = || Some(WordFilter::from_bytes(&host.recall(path)?).unwrap_or_else(build));
