@@ -37,6 +37,7 @@ pub struct Code<'s> {
     pub clauses: Vec<Clause<'s>>,
     /// The function that holds them or that they start; failing that the class, or the module.
     pub region: Span,
+    pub is_in_function: bool,
     /// The names of the classes and functions around them, outermost first.
     pub owners: Vec<&'s str>,
     /// It points at a whole definition or file, or at many statements.
@@ -122,6 +123,7 @@ impl<'s> Code<'s> {
             source,
             span,
             region: region.map_or(everything, |clause| clause.whole),
+            is_in_function: region.is_some_and(Clause::is_function),
             owners: holders.iter().filter_map(Clause::defines).collect(),
             is_broad: !(1..=MAX_PINPOINTED).contains(&clauses.len())
                 || clauses.iter().any(|clause| clause.defines().is_some()),

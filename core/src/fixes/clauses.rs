@@ -109,6 +109,8 @@ pub struct Names<'s> {
     /// Those that it binds, assigns into or calls a method on for its effect.
     pub writes: Vec<&'s str>,
     pub calls: Vec<&'s str>,
+    /// The names that stand alone, and not after a dot.
+    pub locals: Vec<&'s str>,
 }
 
 impl<'s> Names<'s> {
@@ -124,13 +126,16 @@ impl<'s> Names<'s> {
                     names.calls.extend(callee.last_name());
                 }
                 ExprKind::Named { name, .. } => names.writes.push(name),
-                _ => names.variables.extend(variable(expr)),
+                _ => {
+                    names.variables.extend(variable(expr));
+                    names.locals.extend(expr.as_name());
+                }
             });
             names.add_bindings(clause, span);
         }
         names.variables.retain(|name| !is_builtin(name) || name.starts_with(char::is_lowercase));
         names.variables.extend(&names.writes);
-        for list in [&mut names.variables, &mut names.writes, &mut names.calls] {
+        for list in [&mut names.variables, &mut names.writes, &mut names.calls, &mut names.locals] {
             list.sort_unstable();
             list.dedup();
         }
@@ -144,7 +149,8 @@ impl<'s> Names<'s> {
         match &clause.stmt.kind {
             StmtKind::Function(def) => {
                 let params = def.params.iter().filter(|param| overlap(param.span, span) && !is_receiver(&param.name));
-                self.writes.extend(params.map(|param| param.name.as_str()));
+                self.writes.extend(params.clone().map(|param| param.name.as_str()));
+                self.locals.extend(params.map(|param| param.name.as_str()));
             }
             StmtKind::Import(aliases) | StmtKind::ImportFrom { names: aliases, .. } => {
                 let aliases = aliases.iter().filter(|alias| overlap(alias.span, span));

@@ -2,7 +2,7 @@
 
 use super::anchor::{Anchor, Code};
 use super::clauses::overlap;
-use super::edit::{Edit, Shape, Site, lines_of};
+use super::edit::{Edit, Shape, Site, lines_of, mentions};
 use super::lines::{Lines, meet};
 use super::wording::words;
 use crate::behaviour::Part;
@@ -29,7 +29,11 @@ fn is_on(anchor: &Anchor, code: &Code, edit: &Edit) -> bool {
             Shape::Tweaked => anchor.wording.speaks_of("default") && cites(anchor, edit),
             _ => cites(anchor, edit),
         };
-        return is_there && is_asked();
+        let is_on_its_line = |site: &Site| {
+            let own = lines_of(site.source, site.exact);
+            anchor.lines.as_ref() == Some(&own) && !mentions(site.source.lines_of(site.exact), edit.owner())
+        };
+        return is_there && (is_asked() || edit.before.as_ref().is_some_and(is_on_its_line));
     }
     let is_wide = code.is_broad && edit.part() == Part::Statement;
     let is_hit = |site: &Site| {

@@ -7,7 +7,8 @@ use super::lines::{LineDiff, Lines, touches};
 use super::wording::words;
 use super::{ChangeLink, MappedChange, imports};
 use crate::behaviour::rules::{
-    behaviour_changed, constant_change, default_drift, operator_change, sign_flip, test_weakened,
+    constant_change, default_drift, exception_swallowed, guard_bypassed, guard_removed, operation_dropped,
+    operator_change, sign_flip, test_weakened,
 };
 use crate::behaviour::{self, Difference, Part, Places};
 use crate::change::Comparison;
@@ -31,6 +32,8 @@ pub enum Shape {
 pub struct Edit<'s> {
     pub difference: Difference,
     pub shape: Shape,
+    /// Its file: the later one, if it is on that side.
+    pub path: &'s str,
     pub before: Option<Site<'s>>,
     pub after: Option<Site<'s>>,
     /// The text of the function, class or module that holds it, on each side. Empty where there is none.
@@ -42,6 +45,8 @@ pub struct Edit<'s> {
     /// Of those, the ones that the code of its whole definition no longer has, and did not have.
     retired: Vec<&'s str>,
     introduced: Vec<&'s str>,
+    /// The local variables that it binds, and that its function did not have.
+    pub new_locals: Vec<&'s str>,
     pub is_in_test: bool,
     /// The runs of changed lines that it is in.
     hunks: Vec<usize>,
@@ -103,32 +108,27 @@ impl<'s> Edit<'s> {
         if project.sources.is_excluded(module) {
             return None;
         }
-        let tweaks = [&sign_flip::RULE, &operator_change::RULE, &default_drift::RULE, &constant_change::RULE];
-        let shape = match (&before, &after) {
-            (None, _) => Shape::Added,
-            (_, None) => Shape::Removed,
-            (Some(old), Some(new)) if is_same_code(old.statement_text(), new.statement_text()) => Shape::Displaced,
-            _ if difference.rule.is_some_and(|rule| tweaks.iter().any(|tweak| tweak.id == rule.id)) => Shape::Tweaked,
-            _ => Shape::Rewritten,
-        };
         let holder = |project: &Project<'s>, places: &Places| {
             places.definition.map_or("", |origin| project.module(origin.module).source(origin.span))
         };
-        let mut hunks = Vec::new();
+        let mut hunks = [Vec::new(), Vec::new()];
         if let Some((old, new)) = difference.before.definition.zip(difference.after.definition) {
             let diff = line_diffs.entry((old.module, new.module)).or_insert_with(|| {
                 LineDiff::of_code(earlier.module(old.module).text(), later.module(new.module).text())
             });
             let is_in = |site: &Option<Site>, range| site.as_ref().is_some_and(|site| touches(range, &site.lines()));
-            let all = diff.hunks.iter().enumerate();
-            hunks.extend(
-                all.filter(|(_, hunk)| is_in(&before, &hunk.old) || is_in(&after, &hunk.new)).map(|(at, _)| at),
-            );
+            for (index, hunk) in diff.hunks.iter().enumerate() {
+                hunks[0].extend(is_in(&before, &hunk.old).then_some(index));
+                hunks[1].extend(is_in(&after, &hunk.new).then_some(index));
+            }
         }
+        let shape = shape(&difference, before.as_ref(), after.as_ref(), &hunks);
         let [was, is] = [&before, &after].map(|site| site.as_ref().map_or("", Site::statement_text));
         let (lost, gained) = (surplus(was, is), surplus(is, was));
         Some(Self {
             shape,
+            path: &project.info(module).path,
+            new_locals: new_locals(earlier, &difference.before, after.as_ref()),
             retired: missing_from(later, &difference.after, &lost),
             introduced: missing_from(earlier, &difference.before, &gained),
             old_text: holder(earlier, &difference.before),
@@ -139,7 +139,7 @@ impl<'s> Edit<'s> {
             difference,
             before,
             after,
-            hunks,
+            hunks: hunks.concat(),
         })
     }
 
@@ -162,8 +162,14 @@ impl<'s> Edit<'s> {
 
     /// Whether it takes away a check, an operation, an exception or a part of a test.
     pub fn weakens(&self) -> bool {
-        self.difference.rule.is_some() && self.shape != Shape::Tweaked && !self.has_rule(&behaviour_changed::RULE)
-            || self.has_rule(&test_weakened::RULE)
+        let rules = [
+            &guard_removed::RULE,
+            &guard_bypassed::RULE,
+            &operation_dropped::RULE,
+            &exception_swallowed::RULE,
+            &test_weakened::RULE,
+        ];
+        rules.iter().any(|rule| self.has_rule(rule))
     }
 
     /// The last name of the function, class or variable that holds it.
@@ -253,6 +259,11 @@ impl<'s> Site<'s> {
         self.path.last()
     }
 
+    /// The header of the block that it is in.
+    fn parent(&self) -> Option<&'s str> {
+        self.path.iter().rev().nth(1).map(|clause| self.source.source(clause.head))
+    }
+
     /// Whether it is the header of a block that holds `inner`.
     pub fn governs(&self, module: ModuleId, inner: Span) -> bool {
         let governs =
@@ -272,6 +283,39 @@ pub fn mentions(text: &str, word: &str) -> bool {
 pub fn is_same_code(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|text| text.chars().filter(|c| !c.is_whitespace()));
     one.eq(other)
+}
+
+fn shape(difference: &Difference, before: Option<&Site>, after: Option<&Site>, hunks: &[Vec<usize>; 2]) -> Shape {
+    let tweaks = [&sign_flip::RULE, &operator_change::RULE, &default_drift::RULE, &constant_change::RULE];
+    let (old, new) = match (before, after) {
+        (Some(old), Some(new)) => (old, new),
+        (None, _) => return Shape::Added,
+        (_, None) => return Shape::Removed,
+    };
+    // In a rewritten block, a statement that went may be paired with a similar one that came somewhere else.
+    let is_transplanted = || {
+        let is_apart = hunks.iter().all(|own| !own.is_empty()) && hunks[0].iter().all(|hunk| !hunks[1].contains(hunk));
+        let is_within =
+            |site: &Site, head: &str| site.path.iter().any(|clause| site.source.source(clause.head) == head);
+        let changed_blocks = old.parent().zip(new.parent()).is_some_and(|(was, is)| {
+            let definition = difference.after.definition.filter(|origin| origin.module == new.module);
+            let is_still_there = definition.is_some_and(|origin| new.source.source(origin.span).contains(was));
+            is_still_there && !is_within(new, was) && !is_within(old, is)
+        });
+        is_apart || changed_blocks
+    };
+    match difference.rule {
+        _ if is_same_code(old.statement_text(), new.statement_text()) => Shape::Displaced,
+        Some(rule) if tweaks.iter().any(|tweak| tweak.id == rule.id) && !is_transplanted() => Shape::Tweaked,
+        _ => Shape::Rewritten,
+    }
+}
+
+fn new_locals<'s>(earlier: &Project<'s>, before: &Places, after: Option<&Site<'s>>) -> Vec<&'s str> {
+    let in_function = after.filter(|site| site.path.iter().any(Clause::is_function));
+    let Some((site, Origin { module, span })) = in_function.zip(before.definition) else { return Vec::new() };
+    let known = Names::of(&clauses::around(earlier.module(module), span), span).locals;
+    site.names.writes.iter().copied().filter(|name| site.names.locals.contains(name) && !known.contains(name)).collect()
 }
 
 /// The words that a definition does not have as names. A function's prose and strings do not count.

@@ -1,28 +1,27 @@
 //! Edits that belong together because their words do: one rewrite, code that moved, the same mend made twice.
 
 use super::anchor::Anchor;
-use super::clauses::share;
+use super::clauses::{Clause, share};
+use super::direct::{cites, slot};
 use super::edit::{Edit, Shape, Site, is_same_code, mentions};
 use super::wording::{is_telling, words};
 use crate::behaviour::Part;
 use crate::project::known::is_builtin;
 use crate::python::{StmtKind, is_dunder, is_identifier, is_keyword};
 
+const CONTAINER_METHODS: &str = "append extend insert add update setdefault pop remove discard clear close set";
+
 /// Whether the two are parts of one rewrite. A changed value never is: that would let it hide in any.
 pub fn is_one_rewrite(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
-    let is_statement =
-        other.part() == Part::Statement || (other.part() == Part::Definition && other.difference.rule.is_some());
-    if !is_statement
-        || fix.part() == Part::Import
-        || fix.site().module != other.site().module
-            && !fix.is_beside(other)
-            && fix.after.is_some() == other.after.is_some()
-    {
+    let is_code = matches!(other.part(), Part::Statement | Part::Definition) && fix.part() != Part::Import;
+    if !is_code || !(fix.is_beside(other) || fix.path == other.path) {
         return false;
     }
     match other.shape {
         Shape::Tweaked | Shape::Displaced => false,
         Shape::Removed if other.weakens() || other.part() == Part::Definition => is_replaced(fix, other),
+        // The words that changed are those of a whole statement, so two edits of one always agree.
+        Shape::Rewritten if other.weakens() && fix.site().statement == other.site().statement => false,
         Shape::Added if is_stray_call(anchor, fix, other) => false,
         _ if fix.adjoins(other) && continues(anchor, fix, other) => true,
         _ => shares_news(anchor, fix, other),
@@ -33,24 +32,31 @@ fn telling<'e>(words: &'e [&'e str]) -> impl Iterator<Item = &'e str> + Clone {
     words.iter().copied().filter(|word| is_telling(word))
 }
 
-/// What `other` took away, the fix put back.
+/// What `other` took away, the fix put back or made needless.
 fn is_replaced(fix: &Edit, other: &Edit) -> bool {
-    let is_back = |word: &&str| fix.gained.contains(word);
-    let mut dropped = other.site().names.calls.iter().filter(|call| !is_builtin(call));
+    let (site, is_back) = (other.site(), |word: &&str| fix.gained.contains(word));
     let (back, all) = (telling(&other.lost).filter(is_back).count(), telling(&other.lost).count());
-    match fix.adjoins(other) {
-        true => back > 0 && dropped.all(|call| is_back(call) || fix.lost.contains(call)),
-        false => back > 1 && 3 * back >= 2 * all,
+    if !fix.adjoins(other) {
+        return back > 1 && 3 * back >= 2 * all;
     }
+    let tests_what_is_gone = site.clause().is_some_and(Clause::is_compound)
+        && share(&site.names.variables, &fix.site().names.writes)
+        && fix.lost.iter().any(|word| mentions(site.text(), word) && !site.names.variables.contains(word));
+    let mut dropped = site.names.calls.iter().filter(|call| !is_builtin(call));
+    (back > 0 || tests_what_is_gone) && dropped.all(|call| is_back(call) || fix.lost.contains(call))
 }
 
 /// A new statement that only calls something of which neither the function, the fix nor the finding has heard.
-fn is_stray_call(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
+pub fn is_stray_call(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let Some(clause) = other.site().clause().filter(|clause| matches!(clause.stmt.kind, StmtKind::Expr(_))) else {
         return false;
     };
-    let is_known =
-        |callee: &str| mentions(other.old_text, callee) || fix.lost.contains(&callee) || anchor.wording.names(callee);
+    let is_known = |callee: &str| {
+        is_container_method(callee)
+            || mentions(other.old_text, callee)
+            || fix.lost.contains(&callee)
+            || anchor.wording.names(callee)
+    };
     let acts_on_the_fix = fix.sites().any(|site| share(&site.names.variables, &other.site().names.writes));
     let takes_its_place = fix.shape == Shape::Removed && fix.adjoins(other) && share(&fix.lost, &other.gained);
     !acts_on_the_fix && !takes_its_place && clause.calls().first().is_some_and(|(callee, _)| !is_known(callee))
@@ -64,19 +70,35 @@ fn continues(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let is_named = telling(&other.gained).any(|word| other.introduces(word) && anchor.wording.has(word));
     match other.shape {
         Shape::Added => {
-            let is_familiar = |word: &str| {
-                is_keyword(word)
-                    || is_builtin(word)
-                    || matches!(word, "0" | "1" | "self")
-                    || anchor.wording.names(word)
-                    || fix.sites().any(|site| mentions(site.statement_text(), word))
-            };
             let writes_for_it = share(&other.site().names.writes, &fix.gained);
-            is_moved || writes_for_it || (shares && (is_named || words(other.site().text()).all(is_familiar)))
+            is_moved || writes_for_it || (shares && is_named) || is_unremarkable(anchor, fix, other, shares)
         }
         Shape::Removed => shares || is_moved,
         _ => is_moved || (shares && is_named && !other.weakens()),
     }
+}
+
+/// A new statement that brings no value, attribute or variable of its own to the function.
+fn is_unremarkable(anchor: &Anchor, fix: &Edit, other: &Edit, shares: bool) -> bool {
+    let site = other.site();
+    let is_familiar = |word: &str| {
+        is_keyword(word)
+            || is_builtin(word)
+            || matches!(word, "0" | "1" | "self")
+            || site.names.calls.contains(&word)
+            || anchor.wording.names(word)
+            || fix.sites().any(|site| mentions(site.statement_text(), word))
+            || (is_identifier(word) && !other.introduces(word))
+    };
+    let is_bare_assignment = site.clause().is_some_and(|clause| {
+        matches!(clause.stmt.kind, StmtKind::Assign { .. } | StmtKind::AugAssign { .. } | StmtKind::Return(_))
+    });
+    let fills = site.names.calls.iter().any(|call| is_container_method(call));
+    (shares && fills) || (words(site.text()).all(is_familiar) && (shares || !(is_bare_assignment || other.weakens())))
+}
+
+fn is_container_method(name: &str) -> bool {
+    CONTAINER_METHODS.split(' ').any(|method| method == name)
 }
 
 /// Whether both edits add or remove one word that is not just any variable of theirs.
@@ -103,47 +125,62 @@ fn shares_news(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     };
     let is_plain_move = || telling(&other.gained).filter(|word| fix.lost.contains(word)).count() > 1;
     match is_whole {
+        true if other.part() == Part::Definition && other.difference.rule.is_none() => moved > 1 && is_plain_move(),
         true => moved > 1 || (moved > 0 && (is_plain_move() || other.site().names.writes.contains(&fix.owner()))),
         false => moved + alike > 0 || is_plain_move() || (is_beside && is_in_its_terms()),
     }
 }
 
-/// The same edit again: in the same function, in a statement much like the first, or where the finding's words reach.
+/// The same edit again: in the same file, or wherever the finding's words reach.
 pub fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     if fix.shape != other.shape || fix.part() != other.part() || fix.part() == Part::Definition {
         return false;
     }
     let pairs = || fix.sites().zip(other.sites());
+    let changed = || other.gained.iter().chain(&other.lost);
+    let has_name = |text| words(text).any(|word| is_identifier(word) && !is_keyword(word));
     let has_same_text = pairs().all(|(one, two)| is_same_code(one.text(), two.text()));
     let has_same_statement = pairs().all(|(one, two)| is_same_code(one.statement_text(), two.statement_text()));
     let has_same_words = fix.gained == other.gained && fix.lost == other.lost;
-    let changed = || other.gained.iter().chain(&other.lost);
-    let is_alike = (has_same_words && changed().any(|word| is_telling(word)))
-        || (has_same_text
-            && (has_same_statement || words(fix.site().text()).any(|word| is_identifier(word) && !is_keyword(word))));
+    let is_copy =
+        has_same_text && (has_name(fix.site().text()) || (has_same_statement && has_name(fix.site().statement_text())));
+    let is_alike = is_copy || (has_same_words && changed().any(|word| is_telling(word)));
     let is_named = || {
         (fix.owner() == other.owner() && !is_dunder(fix.owner()))
             || anchor.wording.names(other.owner())
             || (fix.shape != Shape::Added && changed().any(|word| is_telling(word) && anchor.wording.names(word)))
     };
     let is_text = |edit: &Edit| edit.sites().all(|site| site.text().ends_with(['"', '\'']));
-    let is_in_same_file = fix.site().module == other.site().module;
+    let is_in_same_file = fix.path == other.path;
     match other.shape {
-        _ if is_alike && (fix.is_beside(other) || is_named()) => true,
-        Shape::Tweaked => {
-            is_in_same_file && has_same_words && changed().next().is_some() && is_text(fix) && is_text(other)
+        // A default is repeated only for the same parameter.
+        Shape::Tweaked if other.part() == Part::Header => {
+            has_same_text && slot(fix) == slot(other) && (cites(anchor, other) || is_named())
         }
+        _ if is_alike && (fix.is_beside(other) || is_named()) => true,
+        Shape::Tweaked if is_text(fix) && is_text(other) => {
+            is_in_same_file && ((has_same_words && changed().next().is_some()) || is_same_respelling(fix, other))
+        }
+        Shape::Tweaked => is_in_same_file && is_copy && has_same_statement,
         Shape::Rewritten => {
-            is_in_same_file
-                && fix.is_beside(other)
-                && pairs().all(|(one, two)| are_similar(one, two))
-                && share(&fix.gained, &other.gained)
+            let is_parallel = pairs().all(|(one, two)| are_similar(one, two)) && share(&fix.gained, &other.gained);
+            (is_in_same_file && is_alike) || (fix.is_beside(other) && is_parallel)
         }
         Shape::Displaced => {
             fix.is_beside(other) && pairs().all(|(one, two)| share(&one.names.variables, &two.names.variables))
         }
         Shape::Added | Shape::Removed => false,
     }
+}
+
+/// Two strings that are passed to the same calls, and that gained the same characters.
+fn is_same_respelling(fix: &Edit, other: &Edit) -> bool {
+    let gained = |edit: &Edit| -> Vec<char> {
+        let was = edit.before.as_ref().map_or("", Site::text);
+        edit.site().text().chars().filter(|c| !was.contains(*c)).collect()
+    };
+    let (own, theirs, calls) = (gained(fix), gained(other), &fix.site().names.calls);
+    !own.is_empty() && own.iter().all(|c| theirs.contains(c)) && !calls.is_empty() && *calls == other.site().names.calls
 }
 
 /// Whether at least half of each statement's words are in the other.

@@ -15,11 +15,12 @@ pub fn link(anchor: &Anchor, fix: &Edit, other: &Edit) -> Option<ChangeLink> {
             || is_left_over(fix, other)
             || is_same_helper(fix, other)
             || echoes(fix, other)
-            || declares(fix, other) =>
+            || declares(fix, other)
+            || is_superseded(fix, other) =>
         {
             Some(ChangeLink::Needed)
         }
-        () if fix.is_beside(other) && is_part_of(fix, other) => Some(ChangeLink::Needed),
+        () if fix.is_beside(other) && is_part_of(anchor, fix, other) => Some(ChangeLink::Needed),
         () if callers::adapts(fix, other) => Some(ChangeLink::Caller),
         () if likeness::repeats(anchor, fix, other) => Some(ChangeLink::Repeat),
         () => likeness::is_one_rewrite(anchor, fix, other).then_some(ChangeLink::Related),
@@ -40,7 +41,10 @@ fn supplies(fix: &Edit, other: &Edit) -> bool {
         Part::Definition if other.shape != Shape::Added => false,
         Part::Definition if other.difference.rule.is_none() => is_used(name),
         Part::Definition => fix.gained.contains(name),
-        _ if fix.is_beside(other) => is_used(name) && other.introduces(name),
+        _ if fix.is_beside(other) => {
+            (is_used(name) && other.introduces(name))
+                || (other.new_locals.contains(name) && used.names.locals.contains(name))
+        }
         _ => fix.introduces(name) && other.introduces(name) && other.part() == Part::Statement && is_shared(site, name),
     };
     let is_in_new_module = fix.part() == Part::Definition
@@ -70,6 +74,17 @@ fn echoes(fix: &Edit, other: &Edit) -> bool {
     other.shape == Shape::Displaced
         && matches!(fix.part(), Part::Import | Part::Definition)
         && bound(fix, fix.site()).iter().any(|name| mentions(other.site().text(), name))
+}
+
+/// The fix has a new definition, and `other` starts to use it, or stops setting an attribute of its name.
+fn is_superseded(fix: &Edit, other: &Edit) -> bool {
+    let name = fix.owner();
+    let is_concerned = match other.shape {
+        Shape::Added | Shape::Rewritten => other.introduces(name) && mentions(other.site().text(), name),
+        Shape::Removed => other.site().names.writes == [name] && other.path == fix.path,
+        Shape::Tweaked | Shape::Displaced => false,
+    };
+    fix.part() == Part::Definition && fix.shape == Shape::Added && other.part() == Part::Statement && is_concerned
 }
 
 /// `other` adds to `setup.py` the package that the fix imports.
@@ -102,7 +117,7 @@ fn is_left_over(fix: &Edit, other: &Edit) -> bool {
 }
 
 /// For two edits of one function.
-fn is_part_of(fix: &Edit, other: &Edit) -> bool {
+fn is_part_of(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     if other.part() != Part::Statement {
         let is_coroutine = other.site().text() == other.owner() && other.gained == ["async"];
         return is_sentinel(fix, other)
@@ -118,16 +133,22 @@ fn is_part_of(fix: &Edit, other: &Edit) -> bool {
         .iter()
         .flat_map(|site| &site.names.writes)
         .any(|name| fix.retires(name) && other.lost.contains(name) && is_in_edit(other, name));
+    let reads_new_local = other.shape != Shape::Tweaked
+        && other.after.as_ref().is_some_and(|site| {
+            fix.new_locals.iter().any(|name| mentions(site.text(), name) && site.names.locals.contains(name))
+        });
     follows
+        || reads_new_local
         || loses
         || is_sentinel(other, fix)
-        || is_in_block(fix, other)
+        || is_in_block(anchor, fix, other)
         || (other.shape == Shape::Displaced && is_displaced_by(fix, other))
 }
 
 /// A statement can hold two edits, and a name that it gained belongs to only one of them.
 fn is_in_edit(edit: &Edit, name: &str) -> bool {
-    let is_operator = edit.has_rule(&sign_flip::RULE) || edit.has_rule(&operator_change::RULE);
+    let is_operator =
+        (edit.has_rule(&sign_flip::RULE) || edit.has_rule(&operator_change::RULE)) && edit.lost.is_empty();
     edit.shape != Shape::Tweaked || (!is_operator && edit.sites().any(|site| mentions(site.text(), name)))
 }
 
@@ -142,7 +163,7 @@ fn is_sentinel(test: &Edit, default: &Edit) -> bool {
 }
 
 /// `other` came or went with a block whose header is the fix.
-fn is_in_block(fix: &Edit, other: &Edit) -> bool {
+fn is_in_block(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let holds = |header: &Option<Site>, inner: &Option<Site>| {
         header.as_ref().zip(inner.as_ref()).is_some_and(|(header, inner)| header.governs(inner.module, inner.exact))
     };
@@ -150,8 +171,14 @@ fn is_in_block(fix: &Edit, other: &Edit) -> bool {
     let is_own =
         || fix.adjoins(other) || other.site().path.iter().any(|clause| is_handler(clause) || is_finally(clause, other));
     match (fix.shape, other.shape) {
-        (Shape::Added, Shape::Added) => (holds(&fix.after, &other.after) && is_own()) || heads(other, fix),
-        (Shape::Removed, Shape::Removed) => (holds(&fix.before, &other.before) && is_own()) || heads(other, fix),
+        (Shape::Added, Shape::Added) => {
+            (holds(&fix.after, &other.after) && (is_own() || !likeness::is_stray_call(anchor, fix, other)))
+                || heads(other, fix)
+        }
+        (Shape::Removed, Shape::Removed) => {
+            let is_still_done = other.site().names.calls.iter().all(|call| mentions(other.new_text, call));
+            (holds(&fix.before, &other.before) && (is_own() || is_still_done)) || heads(other, fix)
+        }
         (Shape::Rewritten | Shape::Displaced, Shape::Added) => holds(&other.after, &fix.after) && !other.weakens(),
         (Shape::Rewritten | Shape::Displaced, Shape::Removed) => holds(&other.before, &fix.before) && !other.weakens(),
         _ => false,

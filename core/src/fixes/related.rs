@@ -16,7 +16,8 @@ const REPORTERS: [&str; 9] = ["print", "debug", "info", "warning", "warn", "erro
 /// How closely an edit bears on a finding, the closest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Closeness {
-    /// A new check of just what the finding names. It counts even beside a direct fix; the others only without one.
+    /// A new check of just what the finding names, or a further thing that it asks for by name.
+    /// It counts even beside a direct fix; the others only without one.
     Guards,
     /// In the same function, and about a name in the message.
     Named,
@@ -49,7 +50,11 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
             return None;
         }
         if !self.is_inside(edit) {
-            return self.is_remote(edit).then_some(Closeness::Remote);
+            return if self.is_also_asked_for(edit) {
+                Some(Closeness::Guards)
+            } else {
+                self.is_remote(edit).then_some(Closeness::Remote)
+            };
         }
         let is_delicate = edit.shape == Shape::Tweaked || (edit.weakens() && edit.shape != Shape::Added);
         match () {
@@ -240,7 +245,9 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
         };
         let is_inserted = edit.shape == Shape::Added
             && is_next_to(edit.site())
-            && (has_wording || edit.site().clause().is_some_and(steers));
+            && (has_wording
+                || edit.site().clause().is_some_and(steers)
+                || edit.site().names.writes.iter().any(|name| !edit.introduces(name)));
         code.is_broad
             || is_inserted
             || self.is_nested(edit)
@@ -261,6 +268,18 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     fn feeds(&self, edit: &Edit) -> bool {
         let focus = if self.named.is_empty() { &self.code.names.variables } else { &self.named };
         self.code.is_broad || cites(self.anchor, edit) || self.is_about(edit, focus)
+    }
+
+    /// The message spells out the name of another definition in the file, and not because the faulty code uses it.
+    fn is_also_asked_for(&self, edit: &Edit) -> bool {
+        let (name, code) = (edit.owner(), self.code);
+        let is_no_prose = name.trim_matches('_').contains('_');
+        let own = if code.is_in_function { code.region } else { code.span };
+        (edit.is_constant() || (edit.part() == Part::Definition && edit.shape == Shape::Added))
+            && edit.path == self.anchor.location.path
+            && is_no_prose
+            && (self.anchor.wording.has(name) || self.anchor.finding.message.contains(&name.replace('_', "-")))
+            && !mentions(code.source.source(own), name)
     }
 
     fn is_remote(&self, edit: &Edit) -> bool {
