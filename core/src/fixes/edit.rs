@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::clauses::{self, Clause, Names, overlap};
 use super::lines::{LineDiff, Lines, touches};
 use super::wording::words;
-use super::{ChangeLink, MappedChange, imports};
+use super::{ChangeLink, MappedChange, imports, inversions};
 use crate::behaviour::rules::{
     constant_change, default_drift, exception_swallowed, guard_bypassed, guard_removed, operation_dropped,
     operator_change, sign_flip, test_weakened,
@@ -74,8 +74,8 @@ pub struct Edits<'c, 's> {
 impl<'c, 's> Edits<'c, 's> {
     pub fn of(comparison: &'c Comparison<'s>) -> Self {
         let mut diff = behaviour::diff(comparison);
-        let quiet = imports::unreported(comparison, &diff.differences);
-        diff.differences.extend(quiet);
+        let further = [imports::unreported, inversions::unreported].map(|find| find(comparison, &diff.differences));
+        diff.differences.extend(further.into_iter().flatten());
         let mut line_diffs = FxHashMap::default();
         let mut all: Vec<_> = diff
             .differences
@@ -286,7 +286,6 @@ pub fn is_same_code(one: &str, other: &str) -> bool {
 }
 
 fn shape(difference: &Difference, before: Option<&Site>, after: Option<&Site>, hunks: &[Vec<usize>; 2]) -> Shape {
-    let tweaks = [&sign_flip::RULE, &operator_change::RULE, &default_drift::RULE, &constant_change::RULE];
     let (old, new) = match (before, after) {
         (Some(old), Some(new)) => (old, new),
         (None, _) => return Shape::Added,
@@ -304,11 +303,17 @@ fn shape(difference: &Difference, before: Option<&Site>, after: Option<&Site>, h
         });
         is_apart || changed_blocks
     };
-    match difference.rule {
-        _ if is_same_code(old.statement_text(), new.statement_text()) => Shape::Displaced,
-        Some(rule) if tweaks.iter().any(|tweak| tweak.id == rule.id) && !is_transplanted() => Shape::Tweaked,
-        _ => Shape::Rewritten,
+    match () {
+        () if is_same_code(old.statement_text(), new.statement_text()) => Shape::Displaced,
+        () if is_swap(difference) && !is_transplanted() => Shape::Tweaked,
+        () => Shape::Rewritten,
     }
+}
+
+/// Whether its rule is one for a value, a sign or an operator.
+pub fn is_swap(difference: &Difference) -> bool {
+    let rules = [&sign_flip::RULE, &operator_change::RULE, &default_drift::RULE, &constant_change::RULE];
+    difference.rule.is_some_and(|own| rules.iter().any(|rule| rule.id == own.id))
 }
 
 fn new_locals<'s>(earlier: &Project<'s>, before: &Places, after: Option<&Site<'s>>) -> Vec<&'s str> {

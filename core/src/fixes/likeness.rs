@@ -3,7 +3,7 @@
 use super::anchor::Anchor;
 use super::clauses::{Clause, share};
 use super::direct::{cites, slot};
-use super::edit::{Edit, Shape, Site, is_same_code, mentions};
+use super::edit::{Edit, Shape, Site, is_same_code, is_swap, mentions};
 use super::wording::{is_telling, words};
 use crate::behaviour::Part;
 use crate::project::known::is_builtin;
@@ -24,6 +24,7 @@ pub fn is_one_rewrite(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         Shape::Rewritten if other.weakens() && fix.site().statement == other.site().statement => false,
         Shape::Added if is_stray_call(anchor, fix, other) => false,
         _ if fix.adjoins(other) && continues(anchor, fix, other) => true,
+        Shape::Added if fix.is_beside(other) && maintains(fix, other) => true,
         _ => shares_news(anchor, fix, other),
     }
 }
@@ -34,16 +35,22 @@ fn telling<'e>(words: &'e [&'e str]) -> impl Iterator<Item = &'e str> + Clone {
 
 /// What `other` took away, the fix put back or made needless.
 fn is_replaced(fix: &Edit, other: &Edit) -> bool {
-    let (site, is_back) = (other.site(), |word: &&str| fix.gained.contains(word));
-    let (back, all) = (telling(&other.lost).filter(is_back).count(), telling(&other.lost).count());
     if !fix.adjoins(other) {
-        return back > 1 && 3 * back >= 2 * all;
+        return has_moved(other, fix);
     }
+    let (site, is_back) = (other.site(), |word: &str| fix.gained.contains(&word));
     let tests_what_is_gone = site.clause().is_some_and(Clause::is_compound)
         && share(&site.names.variables, &fix.site().names.writes)
         && fix.lost.iter().any(|word| mentions(site.text(), word) && !site.names.variables.contains(word));
     let mut dropped = site.names.calls.iter().filter(|call| !is_builtin(call));
-    (back > 0 || tests_what_is_gone) && dropped.all(|call| is_back(call) || fix.lost.contains(call))
+    (telling(&other.lost).any(is_back) || tests_what_is_gone)
+        && dropped.all(|call| is_back(call) || fix.lost.contains(call))
+}
+
+/// Whether most of the words that one edit lost are now in the other.
+fn has_moved(from: &Edit, to: &Edit) -> bool {
+    let moved = telling(&from.lost).filter(|word| to.gained.contains(word)).count();
+    moved > 1 && 3 * moved >= 2 * telling(&from.lost).count()
 }
 
 /// A new statement that only calls something of which neither the function, the fix nor the finding has heard.
@@ -74,7 +81,7 @@ fn continues(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
             is_moved || writes_for_it || (shares && is_named) || is_unremarkable(anchor, fix, other, shares)
         }
         Shape::Removed => shares || is_moved,
-        _ => is_moved || (shares && is_named && !other.weakens()),
+        _ => is_moved || is_swap(&other.difference) || (shares && is_named && !other.weakens()),
     }
 }
 
@@ -95,6 +102,20 @@ fn is_unremarkable(anchor: &Anchor, fix: &Edit, other: &Edit, shares: bool) -> b
     });
     let fills = site.names.calls.iter().any(|call| is_container_method(call));
     (shares && fills) || (words(site.text()).all(is_familiar) && (shares || !(is_bare_assignment || other.weakens())))
+}
+
+/// `other` keeps up to date a collection or a flag that the fix began or ceased to read, or lets the fix assign to a
+/// variable of an outer scope.
+fn maintains(fix: &Edit, other: &Edit) -> bool {
+    let names = &other.site().names;
+    match other.site().clause().map(|clause| &clause.stmt.kind) {
+        Some(StmtKind::Global(_) | StmtKind::Nonlocal(_)) => share(&names.writes, &fix.site().names.writes),
+        Some(StmtKind::Expr(_)) if fix.shape == Shape::Rewritten => {
+            names.calls.iter().all(|call| is_container_method(call))
+                && (share(&names.writes, &fix.lost) || share(&names.writes, &fix.gained))
+        }
+        _ => false,
+    }
 }
 
 fn is_container_method(name: &str) -> bool {
@@ -125,7 +146,9 @@ fn shares_news(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     };
     let is_plain_move = || telling(&other.gained).filter(|word| fix.lost.contains(word)).count() > 1;
     match is_whole {
-        true if other.part() == Part::Definition && other.difference.rule.is_none() => moved > 1 && is_plain_move(),
+        true if other.part() == Part::Definition && other.difference.rule.is_none() => {
+            fix.part() == Part::Statement && has_moved(fix, other)
+        }
         true => moved > 1 || (moved > 0 && (is_plain_move() || other.site().names.writes.contains(&fix.owner()))),
         false => moved + alike > 0 || is_plain_move() || (is_beside && is_in_its_terms()),
     }

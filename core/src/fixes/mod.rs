@@ -11,6 +11,7 @@ mod direct;
 mod edit;
 mod fault;
 mod imports;
+mod inversions;
 mod likeness;
 mod lines;
 mod mapping;
