@@ -1,5 +1,7 @@
-//! The playground. `state` knows nothing of browsers and is tested natively; `ui` draws it and runs the worker.
+//! The playground. Only `ui` knows of browsers; the rest is tested natively.
 
+pub mod diagram;
+pub mod outline;
 pub mod report;
 pub mod request;
 pub mod state;

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { tool } from "../support/corpus.mjs";
 import { CLI, ENV, Project } from "../support/project.mjs";
@@ -31,23 +32,23 @@ export function library(call, request, options) {
   return program("Node API", [process.execPath, beside("call.mjs"), call, file], options);
 }
 
-/** From posting a request to a new worker of the page until the report is back: download and compilation included. */
+/** From posting a request to a new worker of the page until the report is back: loading and compilation included. */
 export async function worker(site, call, input, { prints }) {
   const playground = await site.open("citations");
   await playground.headline();
-  const request = await playground.page.evaluateHandle((json) => JSON.parse(json), JSON.stringify({ call, input }));
+  const request = await playground.page.evaluateHandle((json) => ({ json }), JSON.stringify({ call, input }));
   const run = async () => {
-    const { seconds, output } = await request.evaluate(async (request) => {
+    const { seconds, output } = await request.evaluate(async ({ json }) => {
       const started = performance.now();
-      const worker = new Worker("worker.js", { type: "module" });
-      worker.postMessage(request);
+      const worker = new Worker("analyser.js", { type: "module" });
+      worker.postMessage(json);
       const reply = await new Promise((resolve, reject) => {
         worker.onmessage = ({ data }) => resolve(data);
         worker.onerror = reject;
       });
       const seconds = (performance.now() - started) / 1000;
       worker.terminate();
-      return { seconds, output: JSON.stringify(reply) };
+      return { seconds, output: reply.report ?? JSON.stringify(reply) };
     });
     assert.ok(prints.test(output), `the page's worker replied ${output.slice(0, 2000)}`);
     return { seconds };
@@ -55,26 +56,74 @@ export async function worker(site, call, input, { prints }) {
   return { name: "page's worker", run };
 }
 
-/** From an edit in the page until its verdict is in the document. The `edits` take turns: `[text, headline]`. */
-export function typing(playground, pane, edits) {
+/**
+ * From a key press in a pane until the verdict on the new text is in the document, and the part of that which the
+ * worker took. The `keys` take turns: `[key, headline]`.
+ */
+export async function typing(playground, pane, keys) {
+  const times = await playground.editor(pane).evaluateHandle((editor) => {
+    const times = {};
+    const verdict = document.querySelector("[aria-label=Verdict]");
+    editor.addEventListener("keydown", (event) => Object.assign(times, { pressed: event.timeStamp, shown: 0 }), true);
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      times.posted = performance.now();
+      this.onmessage = ({ timeStamp }) => Object.assign(times, { answered: timeStamp });
+      post.call(this, message);
+    };
+    new MutationObserver(() => {
+      if (verdict.ariaBusy === "false") times.shown = performance.now();
+    }).observe(verdict, { attributeFilter: ["aria-busy"] });
+    return times;
+  });
   let turn = 0;
+  let last;
   const run = async () => {
-    const [text, headline] = edits[turn++ % edits.length];
-    await playground.editor(pane).evaluate(async (textarea, text) => {
-      textarea.value = text;
-      await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-    }, text);
-    const seconds = await playground.editor(pane).evaluate(async (textarea) => {
-      const verdict = document.querySelector("[aria-label=Verdict]");
-      const started = performance.now();
-      await new Promise((resolve) => {
-        new MutationObserver(() => verdict.ariaBusy === "false" && resolve()).observe(verdict, { attributes: true });
-        textarea.dispatchEvent(new InputEvent("input", { bubbles: true }));
-      });
-      return (performance.now() - started) / 1000;
-    });
+    const [key, headline] = keys[turn++ % keys.length];
+    await playground.page.keyboard.press(key);
+    // Asking the page at once would add to what is being timed.
+    await sleep(300);
+    await playground.page.waitForFunction((times) => times.shown > 0, times);
     assert.equal(await playground.headline(), headline);
-    return { seconds };
+    last = await times.jsonValue();
+    return { seconds: (last.shown - last.pressed) / 1000 };
   };
-  return { name: "page", run };
+  return [
+    { name: "page", run },
+    { name: "of which the worker", run: () => ({ seconds: (last.answered - last.posted) / 1000 }) },
+  ];
+}
+
+/** From choosing a zip in a new page until its audit is shown, and the longest that the page was held up meanwhile. */
+export function opening(site, zip, { prints }) {
+  let longest;
+  const run = async () => {
+    const playground = await site.open("impact");
+    await playground.headline();
+    const tasks = await playground.page.evaluateHandle(() => {
+      const tasks = { longest: 0 };
+      let last = performance.now();
+      setInterval(() => {
+        tasks.longest = Math.max(tasks.longest, performance.now() - last);
+        last = performance.now();
+      }, 4);
+      document.addEventListener("click", () => Object.assign(tasks, { started: performance.now(), longest: 0 }));
+      const verdict = document.querySelector("[aria-label=Verdict]");
+      new MutationObserver(() => Object.assign(tasks, { shown: performance.now() })).observe(verdict, {
+        attributeFilter: ["aria-busy"],
+      });
+      return tasks;
+    });
+    await playground.open(zip);
+    await playground.headline();
+    assert.match(await playground.verdict.innerText(), prints);
+    const measured = await tasks.jsonValue();
+    await playground.page.context().close();
+    longest = measured.longest;
+    return { seconds: (measured.shown - measured.started) / 1000 };
+  };
+  return [
+    { name: "page", run },
+    { name: "its longest pause", run: () => ({ seconds: longest / 1000 }) },
+  ];
 }

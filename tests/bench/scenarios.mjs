@@ -1,9 +1,10 @@
 // What is timed. A scenario returns its contenders, and the one marked by `peer` is what the others are held against.
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { filesIn, zipOf } from "../browser/projects.mjs";
 import { corpus, tool } from "../support/corpus.mjs";
 import { Project } from "../support/project.mjs";
-import { cli, library, program, typing, worker } from "./contenders.mjs";
+import { cli, library, opening, program, typing, worker } from "./contenders.mjs";
 
 const CLAIMS = 10_000;
 
@@ -97,20 +98,22 @@ export const SCENARIOS = {
   typing: {
     title: "From an edit of a 2,000-line file to its verdict",
     async prepare(site) {
-      const playground = await (await site()).open("diff");
-      const code = functions(400);
-      for (const pane of ["Before", "After"]) {
-        for (const file of ["billing/invoice.py", "billing/__init__.py", "billing/tax.py"]) {
-          await playground.press(pane, file);
-          await playground.editor(pane).fill(file.endsWith("tax.py") ? code : "");
-        }
-      }
+      const playground = await (await site()).open("impact");
+      await playground.open(zipOf({ "billing/__init__.py": "", "billing/tax.py": functions(400) }), "Before");
+      await playground.retype("After", "price_200(net", "price_200(net");
       await playground.headline();
-      const edits = [
-        [renamed(code), "Breaks the API"],
-        [`${code}# harmless\n`, "Pass"],
+      const keys = [
+        ["s", "Breaks the API"],
+        ["Backspace", "Pass"],
       ];
-      return [typing(playground, "After", edits)];
+      return typing(playground, "After", keys);
+    },
+  },
+
+  zip: {
+    title: "Django 5.2's zip, opened and audited in the page",
+    async prepare(site) {
+      return opening(await site(), zipOf(filesIn(corpus("django-5.2"))), { prints: /in \d{3} files/ });
     },
   },
 };

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::npm;
 use crate::outputs::{self, Step};
@@ -27,6 +27,14 @@ pub fn build(workspace: &Workspace, options: Options) -> Result<()> {
     Ok(())
 }
 
+/// Only the site, around the package that `dist/` already holds.
+pub fn rebuild_site(workspace: &Workspace, options: Options) -> Result<()> {
+    let _lock = outputs::lock(&workspace.scratch("build.lock"))?;
+    ensure!(workspace.root.join("dist/browser.js").exists(), "dist/ holds no package yet; leave out --site once");
+    npm::install(workspace)?;
+    site(workspace, if options.quick { Optimise::BuildTime } else { Optimise::Size })
+}
+
 fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
     let module = Module { package: "greenproof-wasm", name: "greenproof", typescript: true, optimise };
     let dist = workspace.root.join("dist");
@@ -48,14 +56,20 @@ fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
 
 fn site(workspace: &Workspace, optimise: Optimise) -> Result<()> {
     let module = Module { package: "greenproof-playground", name: "playground", typescript: false, optimise };
+    let (app, bundled) = (wasm::compile(workspace, &module)?, workspace.scratch("site"));
+    let sources = ["www", "examples", "wasm/js/host", "dist/browser.js", "dist/wasm", "package-lock.json"];
+    let step = Step {
+        stamp: workspace.scratch("site.stamp"),
+        inputs: sources.iter().map(|source| workspace.root.join(source)).chain([app.clone()]).collect(),
+        outputs: vec![bundled.clone()],
+        settings: String::new(),
+    };
+    step.run_if_stale(|| {
+        say("bundling the site");
+        workspace.command("node").arg("www/bundle.mjs").args([&app, &bundled]).run()
+    })?;
     let site = workspace.root.join("site");
-    let mut published = outputs::publish(&wasm::compile(workspace, &module)?, &site.join("app"))?;
-    published.extend(outputs::publish(&workspace.root.join("www"), &site)?);
-    for file in ["browser.js", "wasm/greenproof_bg.wasm"] {
-        let destination = site.join("greenproof").join(file);
-        outputs::replace(&destination, &fs::read(workspace.root.join("dist").join(file))?)?;
-        published.push(destination);
-    }
+    let published = outputs::publish(&bundled, &site)?;
     for leftover in outputs::files_under(&site).filter(|file| !published.contains(file)) {
         fs::remove_file(leftover)?;
     }

@@ -1,7 +1,7 @@
 //! The commands that build and then hand over to another program.
 
 use std::ffi::OsString;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
@@ -26,12 +26,7 @@ pub fn cli(workspace: &Workspace, args: Vec<OsString>) -> Result<ExitCode> {
 
 pub fn server(workspace: &Workspace, options: Options, port: u16) -> Result<ExitCode> {
     build(workspace, options)?;
-    let mut esbuild = workspace.command("npm");
-    esbuild.args(["exec", "--no", "--", "esbuild", "--servedir=site", &format!("--serve=127.0.0.1:{port}")]);
-    // esbuild serves until its input closes, so it ends when this process does, however that happens.
-    let mut server = esbuild.stdin(Stdio::piped()).spawn().context("cannot start npm")?;
-    let _input = server.stdin.take();
-    Ok(if server.wait()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    hand_over(workspace.command("node").args(["dist/cli.cjs", "playground", "--port", &port.to_string()]))
 }
 
 pub fn benchmarks(workspace: &Workspace, args: Vec<OsString>) -> Result<ExitCode> {

@@ -23,11 +23,12 @@ Usage: cargo xtask COMMAND
 
   run [ARGS]                   Build, then run `greenproof ARGS`; with none, check the example change
   test [STEP]...               Run every check, or only the named steps
-  build [--package] [--quick]  Build the npm package into dist/ and the site into site/
+  build [OPTION]...            Build the npm package into dist/ and the site into site/
   serve [--port N] [--quick]   Build, then serve the site on this machine
   bench [NAME]... [--runs N]   Build, then time Greenproof beside its peers
 
   --package  Leave out the site
+  --site     Build only the site, around the package that dist/ already holds
   --quick    Compile fast, for trying an edit; the result runs slower
 
 Each command first installs what it needs, and says where.
@@ -49,8 +50,9 @@ fn dispatch(mut args: Arguments) -> Result<ExitCode> {
     match command.as_deref().filter(|_| !wants_help) {
         Some("build") => {
             let options = build::Options { site: !args.contains("--package"), quick: args.contains("--quick") };
+            let build = if options.site && args.contains("--site") { build::rebuild_site } else { build::build };
             refuse_the_rest(args)?;
-            build::build(&Workspace::prepare()?, options).map(|()| ExitCode::SUCCESS)
+            build(&Workspace::prepare()?, options).map(|()| ExitCode::SUCCESS)
         }
         Some("test") => checks::run(&checks::select(&args.finish())?, &Workspace::prepare()?),
         Some("serve") => {

@@ -1,202 +1,322 @@
 //! All that the page remembers, and the one reducer that changes it.
 
-mod documents;
+mod events;
 mod examples;
+mod marks;
 mod questions;
+mod saved;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod workspace;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+pub use events::{Event, Opening};
+pub use examples::Example;
+pub use marks::Mark;
+pub use questions::Job;
+pub use saved::Entry;
+pub use tree::{Archives, Text, Tree};
+pub use workspace::{Baseline, Pane, Place, View, Workspace, is_contract};
 
-pub use documents::{Document, Documents};
-
-use crate::report::Outcome;
+use crate::report::{Failure, Outcome};
 use crate::request::{Call, Request};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum View {
-    Diff,
-    Contracts,
-    Citations,
+/// What the state needs from the browser.
+#[derive(Clone, Copy)]
+pub struct Host {
+    pub read_archived: fn(&str, &str) -> Vec<u8>,
+    pub new_id: fn() -> String,
 }
 
-impl View {
-    pub const ALL: [Self; 3] = [Self::Diff, Self::Contracts, Self::Citations];
-
-    pub fn fragment(self) -> &'static str {
-        match self {
-            Self::Diff => "#diff",
-            Self::Contracts => "#contracts",
-            Self::Citations => "#citations",
-        }
-    }
-
-    fn panes(self) -> [Pane; 2] {
-        match self {
-            Self::Diff => [Pane::Before, Pane::After],
-            Self::Contracts => [Pane::Code, Pane::Contracts],
-            Self::Citations => [Pane::Answer, Pane::Records],
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Pane {
-    Before,
-    After,
-    Code,
-    Contracts,
-    Answer,
-    Records,
-}
-
-/// What the user made, as opposed to what can be computed from it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Work {
+#[derive(Clone)]
+pub struct State {
     pub view: View,
-    panes: BTreeMap<Pane, Documents>,
+    pub examples: Rc<[Example]>,
+    /// The examples as the user has left them, then the user's own.
+    pub workspaces: Vec<Rc<Workspace>>,
+    pub archives: Archives,
+    pub shows_graph: bool,
+    pub notice: Option<Notice>,
+    pub opening: Option<Opening>,
+    pub reveal: Option<Reveal>,
+    /// The id of each view's workspace.
+    chosen: BTreeMap<View, Rc<str>>,
+    /// The tab last picked for the upper editor.
+    upper: Option<Pane>,
+    /// The latest answer to each call, with the request that it answers.
+    answers: BTreeMap<Call, (Rc<Request>, Outcome)>,
+    job: Option<Job>,
+    new_id: fn() -> String,
 }
 
-/// A line of a document, counted from 1.
+/// Where the caret is about to go.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Place {
-    pub pane: Pane,
-    pub name: String,
-    pub line: u32,
+pub struct Reveal {
+    pub place: Place,
+    pub takes_focus: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Notice {
-    WorkerRestarted(String),
-    WriteFailed(String),
-    /// Text was discarded; `earlier` brings it back.
+    Info(String),
+    Problem(String),
+    /// Something was replaced or deleted; `earlier` brings it back.
     Undoable {
         message: String,
-        earlier: Work,
+        earlier: Rc<Workspace>,
     },
+    Shared {
+        url: String,
+        copied: bool,
+    },
+    Release,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct State {
-    pub work: Work,
-    pub notice: Option<Notice>,
-    /// Where the caret is about to go.
-    pub reveal: Option<Place>,
-    /// The latest answer to each call, with the request that it answers.
-    answers: BTreeMap<Call, (Request, Outcome)>,
-    writing: bool,
-}
-
-#[derive(Debug)]
+#[derive(Clone)]
 pub enum Action {
     Show(View),
-    Open(Pane, String),
+    Choose(Rc<str>),
+    NewWorkspace,
+    /// Restores an example, or deletes one of the user's own.
+    Discard,
+    Open(String),
+    ShowPane(Pane),
+    ShowGraph(bool),
+    CompareWith(Baseline),
+    SetRefactor(bool),
     Edit(Pane, String),
     Add(Pane, String),
     Rename(Pane, String),
-    Remove(Pane),
-    ResetExample,
+    Delete(Pane),
+    Plant,
+    Unplant,
+    /// Starts a fix of the findings that were confirmed.
+    FixPlan,
     Undo,
     Reveal(Place),
     Revealed,
-    WriteContracts,
-    Answered(Request, Outcome),
-    WorkerRestarted(String),
-    Dismiss,
+    Run(Job),
+    Cancel,
+    Retry,
+    Answered(Rc<Request>, Outcome),
+    Happened(Event),
+    Notify(Option<Notice>),
+    StopOpening,
 }
 
 impl State {
-    pub fn new(view: View) -> Self {
-        let panes = View::ALL.into_iter().flat_map(View::panes).map(|pane| (pane, examples::documents(pane)));
-        let work = Work { view, panes: panes.collect() };
-        Self { work, notice: None, reveal: None, answers: BTreeMap::new(), writing: false }
-    }
-
-    pub fn documents(&self, pane: Pane) -> &Documents {
-        &self.work.panes[&pane]
+    /// There must be an example for each view.
+    pub fn new(view: View, examples: Vec<Example>, host: Host) -> Self {
+        Self {
+            view,
+            workspaces: examples.iter().map(|example| Rc::new(example.workspace.clone())).collect(),
+            examples: examples.into(),
+            archives: Archives::new(host.read_archived),
+            shows_graph: false,
+            notice: None,
+            opening: None,
+            reveal: None,
+            chosen: BTreeMap::new(),
+            upper: None,
+            answers: BTreeMap::new(),
+            job: None,
+            new_id: host.new_id,
+        }
     }
 
     pub fn apply(&mut self, action: Action) {
+        let subject = (self.view, self.workspace().id.clone());
+        self.act(action);
+        if subject != (self.view, self.workspace().id.clone()) {
+            (self.upper, self.job) = (None, None);
+            self.shows_graph &= subject.0 == self.view;
+            self.answers.clear();
+        }
+    }
+
+    fn act(&mut self, action: Action) {
         match action {
-            Action::Show(view) => {
-                self.work.view = view;
-                self.notice = None;
+            Action::Show(view) => self.view = view,
+            Action::Choose(id) => drop(self.chosen.insert(self.view, id)),
+            Action::NewWorkspace => self.create_project(Workspace { name: "Untitled".into(), ..Workspace::default() }),
+            Action::Discard => self.discard(),
+            Action::Open(path) => self.open(&path),
+            Action::ShowPane(pane) => self.upper = Some(pane),
+            Action::ShowGraph(shows) => self.shows_graph = shows,
+            Action::CompareWith(baseline) => {
+                self.change().baseline = baseline;
+                self.upper = self.baseline_pane();
             }
-            Action::Open(pane, name) => self.open(pane, &name),
-            Action::Edit(pane, text) => self.change(pane).edit(&text),
-            Action::Add(pane, name) => self.change(pane).add(&name),
-            Action::Rename(pane, name) => self.change(pane).rename(&name),
-            Action::Remove(pane) => {
-                let Some(document) = self.documents(pane).current() else { return };
-                let name = document.name.clone();
-                self.undoably(format!("Removed {name}."), |state| state.change(pane).remove(&name));
-            }
-            Action::ResetExample => self.undoably("Restored the example.".into(), |state| {
-                for pane in state.work.view.panes() {
-                    *state.change(pane) = examples::documents(pane);
+            Action::SetRefactor(refactor) => self.change().refactor = refactor,
+            Action::Edit(pane, text) => self.write(pane, &self.path(pane), Some(&text)),
+            Action::Add(pane, path) => self.add(pane, &path, ""),
+            Action::Rename(pane, path) => {
+                let Some(Text { text, is_lossy: false }) = self.text(pane) else { return };
+                if self.objection(pane, &path).is_none() {
+                    self.write(pane, &self.path(pane), None);
+                    self.add(pane, &path, &text);
                 }
-            }),
+            }
+            Action::Delete(pane) => {
+                let path = self.path(pane);
+                self.undoably(format!("Deleted {path}."), |state| state.write(pane, &path, None));
+            }
+            Action::Plant => self.plant(),
+            Action::Unplant => self.unplant(),
+            Action::FixPlan => self.fix_plan(),
             Action::Undo => {
                 if let Some(Notice::Undoable { earlier, .. }) = self.notice.take() {
-                    self.work = earlier;
+                    self.chosen.insert(self.view, earlier.id.clone());
+                    self.put(earlier);
                 }
             }
-            Action::Reveal(place) => {
-                self.open(place.pane, &place.name);
-                self.reveal = self.documents(place.pane).get(&place.name).is_some().then_some(place);
-            }
+            Action::Reveal(place) => self.reveal(Some(Reveal { place, takes_focus: true })),
             Action::Revealed => self.reveal = None,
-            Action::WriteContracts => self.writing = true,
-            Action::Answered(request, outcome) => self.accept(request, outcome),
-            Action::WorkerRestarted(cause) => self.notice = Some(Notice::WorkerRestarted(cause)),
-            Action::Dismiss => self.notice = None,
-        }
-    }
-
-    /// Also opens the document of the same name in the view's other pane, so that before and after stay in step.
-    fn open(&mut self, pane: Pane, name: &str) {
-        let linked = View::Diff.panes().contains(&pane);
-        for (&other, documents) in &mut self.work.panes {
-            if other == pane || (linked && View::Diff.panes().contains(&other)) {
-                documents.open(name);
+            Action::Run(job) => self.job = Some(job),
+            Action::Cancel => {
+                while let Some(request) = self.wanted() {
+                    self.accept(Rc::new(request), Err(Failure::Cancelled));
+                }
             }
+            Action::Retry => self.answers.clear(),
+            Action::Answered(request, outcome) => self.accept(request, outcome),
+            Action::Happened(event) => self.receive(event),
+            Action::Notify(notice) => self.notice = notice,
+            Action::StopOpening => self.opening = None,
         }
     }
 
-    /// Withdraws any offer to undo, which would now discard this change too.
-    fn change(&mut self, pane: Pane) -> &mut Documents {
-        self.notice = None;
-        self.work.panes.entry(pane).or_default()
+    pub fn workspace(&self) -> &Rc<Workspace> {
+        &self.workspaces[self.position()]
+    }
+
+    pub fn baseline(&self) -> Baseline {
+        let (chosen, offered) = (self.workspace().baseline, self.view.baselines());
+        if offered.contains(&chosen) { chosen } else { offered[0] }
+    }
+
+    /// What the upper editor can show, and what the lower one does.
+    pub fn panes(&self) -> (Vec<Pane>, Pane) {
+        let (upper, lower) = match self.view {
+            View::Impact | View::Behaviour => ([self.baseline_pane(), None], Pane::After),
+            View::Findings => ([Some(Pane::Findings), self.baseline_pane()], Pane::After),
+            View::Fixes => ([self.baseline_pane(), Some(Pane::Findings)], Pane::After),
+            View::Contracts => ([Some(Pane::After), None], Pane::Contract),
+            View::Citations => ([Some(Pane::Answer), None], Pane::Records),
+        };
+        (upper.into_iter().flatten().collect(), lower)
+    }
+
+    pub fn upper_pane(&self) -> Option<Pane> {
+        let (offered, _) = self.panes();
+        self.upper.filter(|pane| offered.contains(pane)).or(offered.first().copied())
+    }
+
+    pub fn path(&self, pane: Pane) -> String {
+        self.workspace().path(pane).to_owned()
+    }
+
+    /// `None` if the pane's side has no such file.
+    pub fn text(&self, pane: Pane) -> Option<Text> {
+        self.text_at(pane, self.workspace().path(pane))
+    }
+
+    /// Why a new file cannot have this path.
+    pub fn objection(&self, pane: Pane, path: &str) -> Option<String> {
+        if path.contains(['\\', '\0']) || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Some("Type a path such as shop/tax.py.".into());
+        }
+        self.archives.version(self.workspace().tree(pane), path).map(|_| format!("{path} already exists."))
+    }
+
+    fn baseline_pane(&self) -> Option<Pane> {
+        match self.baseline() {
+            Baseline::Before => Some(Pane::Before),
+            Baseline::Patch => Some(Pane::Patch),
+            Baseline::Nothing => None,
+        }
+    }
+
+    fn position(&self) -> usize {
+        let is_chosen = |workspace: &Rc<Workspace>| self.chosen.get(&self.view) == Some(&workspace.id);
+        let first_example = || self.examples.iter().position(|example| example.view == self.view);
+        self.workspaces.iter().position(is_chosen).or_else(first_example).unwrap_or(0)
+    }
+
+    fn text_at(&self, pane: Pane, path: &str) -> Option<Text> {
+        match self.workspace().input(pane) {
+            Some(text) => Some(Text::of(text.as_bytes())),
+            None => self.archives.text(self.workspace().tree(pane), path),
+        }
+    }
+
+    fn workspace_mut(&mut self) -> &mut Workspace {
+        let position = self.position();
+        Rc::make_mut(&mut self.workspaces[position])
+    }
+
+    /// Withdraws any offer to undo in this workspace, which would now discard this change too.
+    fn change(&mut self) -> &mut Workspace {
+        let id = self.workspace().id.clone();
+        self.notice.take_if(|notice| matches!(notice, Notice::Undoable { earlier, .. } if earlier.id == id));
+        self.workspace_mut()
+    }
+
+    fn write(&mut self, pane: Pane, path: &str, text: Option<&str>) {
+        let archives = self.archives.clone();
+        let workspace = self.change();
+        match workspace.input_mut(pane) {
+            Some(input) => *input = text.unwrap_or_default().into(),
+            None => archives.write(workspace.tree_mut(pane), path, text),
+        }
+    }
+
+    fn add(&mut self, pane: Pane, path: &str, text: &str) {
+        if self.objection(pane, path).is_none() {
+            self.write(pane, path, Some(text));
+            self.open(path);
+        }
+    }
+
+    fn open(&mut self, path: &str) {
+        let is_contract = self.view == View::Contracts && is_contract(path);
+        let workspace = self.workspace_mut();
+        *(if is_contract { &mut workspace.contract } else { &mut workspace.open }) = path.into();
+        self.shows_graph = false;
+    }
+
+    fn reveal(&mut self, reveal: Option<Reveal>) {
+        let Some(reveal) = reveal.filter(|reveal| self.can_reveal(&reveal.place)) else { return };
+        if reveal.place.pane.holds_files() {
+            self.open(&reveal.place.path);
+        }
+        if self.panes().0.contains(&reveal.place.pane) {
+            self.upper = Some(reveal.place.pane);
+        }
+        self.reveal = Some(reveal);
     }
 
     fn undoably(&mut self, message: String, change: impl FnOnce(&mut Self)) {
-        let earlier = self.work.clone();
+        let earlier = self.workspace().clone();
         change(self);
         self.notice = Some(Notice::Undoable { message, earlier });
     }
 
-    fn accept(&mut self, request: Request, outcome: Outcome) {
-        let stale = request != self.request(request.call);
-        if stale {
-            return;
+    fn put(&mut self, workspace: Rc<Workspace>) {
+        match self.workspaces.iter_mut().find(|known| known.id == workspace.id) {
+            Some(known) => *known = workspace,
+            None => self.workspaces.push(workspace),
         }
-        if request.call != Call::ContractWrite {
-            self.answers.insert(request.call, (request, outcome));
-            return;
-        }
-        self.writing = false;
-        match outcome {
-            Ok(report) => self.undoably(report.summary.clone(), |state| {
-                for path in &report.deleted {
-                    state.change(Pane::Contracts).remove(path);
-                }
-                for file in &report.files {
-                    state.change(Pane::Contracts).put(&file.path, &file.text);
-                }
-            }),
-            Err(message) => self.notice = Some(Notice::WriteFailed(message)),
+    }
+
+    fn discard(&mut self) {
+        let name = self.workspace().name.clone();
+        match self.example().map(|example| example.workspace.clone()) {
+            Some(fresh) => self.undoably("Restored the example.".into(), |state| *state.change() = fresh),
+            None => self.undoably(format!("Deleted {name}."), |state| drop(state.workspaces.remove(state.position()))),
         }
     }
 }

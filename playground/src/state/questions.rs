@@ -1,16 +1,32 @@
-//! What the state needs from the analyser, and where the answers point.
+//! What the state needs from the analyser, and what it does with the answers.
 
-use super::{Pane, Place, State, View};
-use crate::report::{Location, Outcome, Severity, Side};
-use crate::request::{Call, Files, Input, Record, Request};
+use std::rc::Rc;
+
+use super::{Baseline, Notice, Pane, State, View, is_contract};
+use crate::report::{Failure, Outcome, Report, Severity};
+use crate::request::{Call, Download, Request};
+
+const DECISIONS_FILE: &str = "greenproof-decisions.jsonl";
+
+/// Something asked for once, which goes before the verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Job {
+    WriteContracts,
+    /// `accept` or `dismiss`, and a finding's id.
+    Decide(&'static str, String),
+    /// Fixed when it is asked for, so that typing meanwhile does not save a second file.
+    Download(Box<Request>),
+}
 
 impl View {
-    /// The calls whose answers the view shows. The first gives its verdict.
-    fn calls(self) -> &'static [Call] {
+    /// The call that gives the view's verdict.
+    pub fn call(self) -> Call {
         match self {
-            Self::Diff => &[Call::Check],
-            Self::Contracts => &[Call::ContractVerify, Call::ContractShow],
-            Self::Citations => &[Call::Cite],
+            Self::Impact | Self::Behaviour => Call::Check,
+            Self::Findings => Call::Findings,
+            Self::Fixes => Call::Fixes,
+            Self::Contracts => Call::ContractVerify,
+            Self::Citations => Call::Cite,
         }
     }
 }
@@ -18,74 +34,115 @@ impl View {
 impl State {
     /// The next request that the current view lacks an answer to.
     pub fn wanted(&self) -> Option<Request> {
-        if self.writing {
-            return Some(self.request(Call::ContractWrite));
+        if let Some(job) = &self.job {
+            return Some(self.request_for(job));
         }
-        let mut requests = self.work.view.calls().iter().map(|&call| self.request(call));
-        requests.find(|request| self.answers.get(&request.call).is_none_or(|(answered, _)| answered != request))
+        let second = match self.view {
+            View::Contracts => Some(Call::ContractShow),
+            _ => self.shows_graph.then_some(Call::ModuleGraph),
+        };
+        let calls = [self.view.call()].into_iter().chain(second).filter(|_| self.missing_input().is_none());
+        calls.map(|call| self.request(call)).find(|request| !self.is_answered(request))
     }
 
-    /// The latest answer, which is for earlier text while something is still `wanted`.
+    /// An input that the view cannot do without, and that is still empty.
+    pub fn missing_input(&self) -> Option<Pane> {
+        let (upper, lower) = self.panes();
+        let is_empty = |pane: &Pane| self.workspace().input(*pane).is_some_and(|text| text.trim().is_empty());
+        upper.into_iter().chain([lower]).find(is_empty)
+    }
+
+    /// The latest answer, which may be for earlier text.
     pub fn answer(&self, call: Call) -> Option<&Outcome> {
-        self.answers.get(&call).map(|(_, outcome)| outcome)
+        self.answers.get(&call).map(|(_, outcome)| outcome).filter(|_| self.missing_input().is_none())
     }
 
-    pub fn verdict(&self) -> Option<&Outcome> {
-        self.answer(self.work.view.calls()[0])
+    /// The report behind the view's verdict.
+    pub fn report(&self) -> Option<&Rc<Report>> {
+        self.answer(self.view.call())?.as_ref().ok()
     }
 
-    /// The line that a report's location means in the current view.
-    pub fn place(&self, location: &Location) -> Place {
-        let pane = match (self.work.view, location.side) {
-            (View::Diff, Side::Before) => Pane::Before,
-            (View::Diff, Side::After) => Pane::After,
-            (View::Contracts, _) if self.documents(Pane::Code).get(&location.path).is_some() => Pane::Code,
-            (View::Contracts, _) => Pane::Contracts,
-            (View::Citations, _) => Pane::Answer,
-        };
-        let name = match (pane, self.documents(pane).current()) {
-            // The package is given the answer without a name.
-            (Pane::Answer, Some(answer)) => answer.name.to_string(),
-            _ => location.path.clone(),
-        };
-        Place { pane, name, line: location.line }
+    pub fn is_verdict_current(&self) -> bool {
+        self.missing_input().is_some() || self.is_answered(&self.request(self.view.call()))
     }
 
-    /// The places in a pane that the verdict blames or gives as evidence, the gravest first.
-    pub fn marks(&self, pane: Pane) -> Vec<(Place, Severity)> {
-        let Some(Ok(report)) = self.verdict() else { return Vec::new() };
-        let mut marks = Vec::new();
-        for diagnostic in &report.diagnostics {
-            marks.push((self.place(&diagnostic.location), diagnostic.severity));
-            if self.work.view != View::Citations {
-                marks.extend(diagnostic.evidence.iter().map(|item| (self.place(&item.location), Severity::Note)));
-            }
+    pub fn download(&self, call: Call, name: &str, format: Option<&'static str>) -> Job {
+        let download = Some(Download { name: name.to_owned(), format });
+        Job::Download(Box::new(Request { download, ..self.request(call) }))
+    }
+
+    /// The confirmed findings, as `fixes` reads them.
+    pub fn plan(&self) -> Option<String> {
+        let plan = self.report()?.plan.as_array().filter(|plan| !plan.is_empty())?;
+        Some(serde_json::to_string_pretty(plan).ok()? + "\n")
+    }
+
+    fn is_answered(&self, request: &Request) -> bool {
+        self.answers.get(&request.call).is_some_and(|(answered, _)| **answered == *request)
+    }
+
+    fn request_for(&self, job: &Job) -> Request {
+        match job {
+            Job::WriteContracts => self.request(Call::ContractWrite),
+            Job::Decide(decision, id) => self.request(Call::Findings).with(decision, vec![id.as_str()]),
+            Job::Download(request) => Request::clone(request),
         }
-        for quote in report.verdicts.iter().flat_map(|sentence| &sentence.evidence) {
-            marks.push((Place { pane: Pane::Records, name: quote.record.clone(), line: quote.line }, Severity::Note));
-        }
-        marks.retain(|(place, _)| place.pane == pane);
-        marks.sort_by_key(|(_, severity)| std::cmp::Reverse(*severity));
-        marks
     }
 
-    pub(super) fn request(&self, call: Call) -> Request {
-        let input = match call {
-            Call::Check => Input::Change { files: self.files(&[Pane::After]), before: self.files(&[Pane::Before]) },
-            Call::ContractShow => Input::Tree { files: self.files(&[Pane::Code]) },
-            Call::ContractVerify | Call::ContractWrite => {
-                Input::Tree { files: self.files(&[Pane::Code, Pane::Contracts]) }
-            }
-            Call::Cite => Input::Answer {
-                answer: self.documents(Pane::Answer).current().map(|answer| answer.text.clone()).unwrap_or_default(),
-                records: self.files(&[Pane::Records]).into_iter().map(|(id, text)| Record { id, text }).collect(),
-            },
+    fn request(&self, call: Call) -> Request {
+        let workspace = self.workspace();
+        let tree = || Request::new(call).with_tree("files", &workspace.after);
+        let change = || match self.baseline() {
+            Baseline::Before => tree().with_tree("before", &workspace.before),
+            Baseline::Patch => tree().with("patch", &*workspace.patch),
+            Baseline::Nothing => tree(),
         };
-        Request { call, input }
+        match call {
+            Call::Check => change().with("refactor", self.view == View::Behaviour && workspace.refactor),
+            Call::ModuleGraph => change().with("also", self.graph_centre()),
+            Call::Findings | Call::Fixes => change().with("findings", &*workspace.findings),
+            Call::ContractShow => Request { only: Some(workspace.open.clone()), ..tree() },
+            Call::ContractVerify | Call::ContractWrite | Call::ContractTests => tree(),
+            Call::Cite => Request::new(call).with("answer", &*workspace.answer).with("records", &*workspace.records),
+        }
     }
 
-    fn files(&self, panes: &[Pane]) -> Files {
-        let documents = panes.iter().flat_map(|&pane| self.documents(pane).all());
-        documents.map(|document| (document.name.clone(), document.text.clone())).collect()
+    /// Both ends of each error and, where there is no change to draw, the open file.
+    fn graph_centre(&self) -> Vec<&str> {
+        let diagnostics = self.report().into_iter().flat_map(|report| &report.diagnostics);
+        let errors = diagnostics.filter(|diagnostic| diagnostic.severity == Severity::Error).take(12);
+        let ends = errors.flat_map(|error| error.evidence.iter().map(|item| &item.location).chain([&error.location]));
+        let open = (self.baseline() == Baseline::Nothing).then_some(&*self.workspace().open);
+        ends.map(|location| location.path.as_str()).chain(open).collect()
+    }
+
+    /// Drops a reply unless its request is still the one that the current text would make.
+    pub(super) fn accept(&mut self, request: Rc<Request>, outcome: Outcome) {
+        if let Some(job) = self.job.clone().filter(|job| self.request_for(job) == *request) {
+            self.job = None;
+            match outcome {
+                Ok(report) => self.finish(&job, &report),
+                Err(Failure::Message(message)) => self.notice = Some(Notice::Problem(message)),
+                Err(Failure::Cancelled) => {}
+            }
+        } else if *request == self.request(request.call) {
+            self.answers.insert(request.call, (request, outcome));
+        }
+    }
+
+    fn finish(&mut self, job: &Job, report: &Report) {
+        match job {
+            Job::WriteContracts => self.undoably(report.summary.clone(), |state| {
+                report.deleted.iter().for_each(|path| state.write(Pane::Contract, path, None));
+                report.files.iter().for_each(|file| state.write(Pane::Contract, &file.path, Some(&file.text)));
+                if let Some(first) = report.files.iter().find(|file| is_contract(&file.path)) {
+                    state.open(&first.path);
+                }
+            }),
+            Job::Decide(_, id) => self.undoably(format!("Recorded {id} in {DECISIONS_FILE}."), |state| {
+                state.write(Pane::After, DECISIONS_FILE, report.decisions.as_deref());
+            }),
+            Job::Download(_) => {}
+        }
     }
 }

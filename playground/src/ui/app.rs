@@ -1,59 +1,118 @@
-//! The root: owns the state, follows the URL, and asks the analyser for what the state lacks.
+//! The root: owns the state, follows the URL, asks the analyser for what the state lacks, and saves the work.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use gloo::events::EventListener;
-use gloo::utils::window;
+use gloo::utils::{document, window};
+use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::analyser::Analyser;
-use super::components::NoticeBar;
-use super::pages::{CitationsPage, ContractsPage, DiffPage};
-use super::{Store, on};
-use crate::state::{Action, State, View};
+use super::components::{Editors, FileTree, Masthead, NoticeBar, Toolbar};
+use super::results::{Results, VerdictBox};
+use super::{Store, host};
+use crate::state::{Action, Entry, State, View};
+
+#[derive(Properties)]
+pub struct Start {
+    pub state: Rc<State>,
+    /// What storage holds now.
+    pub stored: BTreeMap<String, Entry>,
+}
+
+impl PartialEq for Start {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state)
+    }
+}
 
 #[component]
-pub fn App() -> Html {
-    let store = use_reducer(|| State::new(view_in_url()));
-    let dispatch = on(&store, |action| action);
-
-    let analyser = use_memo((), |()| Analyser::new(dispatch.clone()));
-    let wanted = store.wanted();
-    use_effect(move || analyser.want(wanted));
-    use_effect_with((), move |()| {
-        let listener = EventListener::new(&window(), "hashchange", move |_| dispatch.emit(Action::Show(view_in_url())));
-        move || drop(listener)
+pub fn App(start: &Start) -> Html {
+    let current = use_mut_ref(|| start.state.clone());
+    let stored = use_mut_ref(|| start.stored.clone());
+    let redraw = use_force_update();
+    let dispatch = use_memo((), |()| connect(current.clone(), stored, redraw));
+    use_effect_with((), {
+        let dispatch = Callback::clone(&dispatch);
+        |()| follow_host(dispatch)
     });
 
-    let current = store.work.view;
-    let link = |view: View| {
-        html! { <a href={view.fragment()} aria-current={(view == current).then_some("page")}>{ title(view) }</a> }
-    };
-    let page = match current {
-        View::Diff => html! { <DiffPage /> },
-        View::Contracts => html! { <ContractsPage /> },
-        View::Citations => html! { <CitationsPage /> },
-    };
+    let store = Store { state: current.borrow().clone(), dispatch: Callback::clone(&dispatch) };
+    let view = store.view;
+    use_effect_with(view, |&view| {
+        document().set_title(&format!("{} · Greenproof", view.title()));
+        if view_in_url().unwrap_or_default() != view {
+            window().location().set_hash(&view.fragment()).ok();
+        }
+    });
     html! {
         <ContextProvider<Store> context={store}>
-            <header class="masthead">
-                <h1><img src="icon.svg" alt="" width="26" height="26" />{ "Greenproof" }</h1>
-                <nav aria-label="Checks">{ for View::ALL.map(link) }</nav>
-                <p>{ "Checks claims about Python code against the code itself. Nothing you type leaves this page." }</p>
-            </header>
-            { page }
-            <NoticeBar />
+            <Masthead />
+            <main class={(view == View::Citations).then_some("no-files")}>
+                <Toolbar />
+                <VerdictBox />
+                if view != View::Citations {
+                    <FileTree />
+                }
+                <Editors />
+                <Results />
+                <NoticeBar />
+            </main>
         </ContextProvider<Store>>
     }
 }
 
-fn title(view: View) -> &'static str {
-    match view {
-        View::Diff => "API diff",
-        View::Contracts => "Contracts",
-        View::Citations => "Citations",
-    }
+/// The worker hears of a change before it is saved or drawn, so that all three go on at once.
+fn connect(
+    current: Rc<RefCell<Rc<State>>>,
+    stored: Rc<RefCell<BTreeMap<String, Entry>>>,
+    redraw: UseForceUpdateHandle,
+) -> Callback<Action> {
+    let analyser = Rc::new_cyclic(|analyser: &std::rc::Weak<Analyser>| {
+        let analyser = analyser.clone();
+        Analyser::new(Callback::from(move |action: Action| {
+            let Some(analyser) = analyser.upgrade() else { return };
+            if matches!(action, Action::Cancel) {
+                analyser.stop();
+            }
+            let is_saved = matches!(action, Action::Happened(crate::state::Event::Elsewhere { .. }));
+            Rc::make_mut(&mut current.borrow_mut()).apply(action);
+            let state = current.borrow().clone();
+            analyser.want(state.wanted());
+            let entries = current.borrow().entries();
+            if !is_saved {
+                save(&stored.borrow(), &entries);
+            }
+            stored.replace(entries);
+            redraw.force_update();
+        }))
+    });
+    Callback::from(move |action| analyser.dispatch.emit(action))
 }
 
-fn view_in_url() -> View {
-    let fragment = window().location().hash().unwrap_or_default();
-    View::ALL.into_iter().find(|view| view.fragment() == fragment).unwrap_or(View::Diff)
+fn save(stored: &BTreeMap<String, Entry>, entries: &BTreeMap<String, Entry>) {
+    for (key, entry) in entries.iter().filter(|&(key, entry)| stored.get(key) != Some(entry)) {
+        host::save(key, &entry.to_json(), entry.archives());
+    }
+    stored.keys().filter(|key| !entries.contains_key(*key)).for_each(|key| host::forget(key));
+}
+
+/// For as long as the page lives.
+fn follow_host(dispatch: Callback<Action>) {
+    let show_view = dispatch.reform(|()| Action::Show(view_in_url().unwrap_or_default()));
+    // This also sends the first request.
+    show_view.emit(());
+    EventListener::new(&window(), "hashchange", move |_| show_view.emit(())).forget();
+    let receive = Closure::<dyn Fn(String)>::new(move |json: String| {
+        dispatch.emit(Action::Happened(serde_json::from_str(&json).expect("the host sends known events")));
+    });
+    host::listen(&receive.into_js_value());
+}
+
+/// A share link has its data after the view's name.
+pub fn view_in_url() -> Option<View> {
+    let fragment = window().location().hash().ok()?;
+    View::ALL.into_iter().find(|view| fragment.split('/').next() == Some(&view.fragment()))
 }

@@ -1,27 +1,20 @@
-//! The parts that pages are made of. Users' text only ever becomes text nodes.
+//! The frame of the page, and the editors.
 
-mod diagnostics;
-mod document_pane;
+mod controls;
+mod downloads;
 mod editor;
+mod file_tree;
+mod masthead;
 mod name_form;
 mod notice;
+mod panes;
 mod text;
-mod verdict;
-mod workbench;
+mod toolbar;
 
-pub use diagnostics::Diagnostics;
-pub use document_pane::DocumentPane;
+pub use controls::{Icon, icon};
+pub use file_tree::FileTree;
+pub use masthead::Masthead;
 pub use notice::NoticeBar;
-pub use text::{PlaceLink, prose};
-pub use workbench::Workbench;
-
-use crate::report::Severity;
-
-/// Both the word shown and the class that colours it.
-fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Note => "note",
-        Severity::Warning => "warning",
-        Severity::Error => "error",
-    }
-}
+pub use panes::Editors;
+pub use text::{paged, place_link, prose, snippet};
+pub use toolbar::Toolbar;

@@ -1,55 +1,54 @@
-//! Asks for the name of a new or renamed document.
+//! Asks for the path of a new or renamed file.
 
-use web_sys::HtmlInputElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::state::Documents;
+use crate::state::{Action, Pane};
+use crate::ui::use_store;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// The name to start from, which may be kept.
-    pub initial: AttrValue,
-    pub documents: Documents,
-    /// Receives the name, or nothing if there is no change.
-    pub on_close: Callback<Option<String>>,
+    pub pane: Pane,
+    pub renames: bool,
+    pub on_close: Callback<()>,
 }
 
 #[component]
-pub fn NameForm(props: &Props) -> Html {
+pub fn NameForm(&Props { pane, renames, ref on_close }: &Props) -> Html {
+    let store = use_store();
     let input = use_node_ref();
     let objection = use_state(|| None::<String>);
-    use_effect_with((input.clone(), props.initial.clone()), |(input, initial)| {
+    let initial = if renames { store.path(pane) } else { String::new() };
+    use_effect_with((input.clone(), initial.clone()), |(input, initial)| {
+        let opener = gloo::utils::document().active_element();
         if let Some(input) = input.cast::<HtmlInputElement>() {
             input.set_value(initial);
             input.focus().ok();
         }
+        move || drop(opener.map(|opener| opener.unchecked_into::<HtmlElement>().focus()))
     });
 
     let onsubmit = {
-        let (input, objection, initial) = (input.clone(), objection.clone(), props.initial.clone());
-        let (documents, on_close) = (props.documents.clone(), props.on_close.clone());
+        let (input, objection, on_close) = (input.clone(), objection.clone(), on_close.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let name = input.cast::<HtmlInputElement>().map(|input| input.value().trim().to_owned());
-            let name = name.unwrap_or_default();
-            match documents.objection(&name) {
-                None => on_close.emit(Some(name)),
-                Some(_) if !name.is_empty() && name == *initial => on_close.emit(None),
-                reason => objection.set(reason),
+            let path =
+                input.cast::<HtmlInputElement>().map(|input| input.value().trim().to_owned()).unwrap_or_default();
+            match store.objection(pane, &path) {
+                None => store.dispatch.emit(if renames { Action::Rename(pane, path) } else { Action::Add(pane, path) }),
+                Some(_) if renames && path == initial => {}
+                reason => return objection.set(reason),
             }
+            on_close.emit(());
         }
     };
-    let on_close = props.on_close.clone();
-    let onkeydown = move |event: KeyboardEvent| {
-        if event.key() == "Escape" {
-            on_close.emit(None);
-        }
-    };
+    let onkeydown = on_close.filter_reform(|event: KeyboardEvent| (event.key() == "Escape").then_some(()));
     html! {
-        <form class="naming" {onsubmit} {onkeydown}>
-            <label>{ "Name" }<input ref={input} spellcheck="false" autocapitalize="off" autocomplete="off" /></label>
-            <button type="submit" class="primary">{ "Save" }</button>
-            <button type="button" onclick={props.on_close.reform(|_| None)}>{ "Cancel" }</button>
+        <form class="naming" {onsubmit} onkeydown={move |event| { onkeydown.emit(event); }}>
+            <input ref={input} aria-label="Path" placeholder="shop/tax.py" spellcheck="false" autocapitalize="off" />
+            <button type="submit" class="primary">{ if renames { "Rename" } else { "Add" } }</button>
+            <button type="button" onclick={on_close.reform(|_| ())}>{ "Cancel" }</button>
             if let Some(objection) = &*objection {
                 <p role="alert">{ objection }</p>
             }

@@ -1,0 +1,81 @@
+// Runs one function of the npm package for each request. `playground/src/request.rs` writes the requests.
+
+import { strToU8, zipSync } from "fflate";
+import * as library from "greenproof/browser";
+import type { Contents } from "../archive.js";
+
+type Files = Map<string, string | Uint8Array>;
+
+/** An archive with edits on top; `null` deletes a file. */
+interface Tree {
+  archive: string | null;
+  edits: Record<string, string | null>;
+}
+
+interface Request {
+  call: keyof typeof library;
+  input: object;
+  /** Fields of `input` that are given as trees, so that a keystroke does not send the whole project. */
+  trees?: Record<string, Tree>;
+  /** Keep only this file's entries: all of a large API would hold up the page. */
+  only?: string | null;
+  /** Reply with a file to save: the report in a format, or else the files that it writes. */
+  download?: { name: string; format: library.Format | null } | null;
+}
+
+type Reply =
+  { report: string } | { file: { name: string; bytes: Uint8Array } } | { refused: string } | { crashed: string };
+
+const functions = { ...library };
+const archives = new Map<string, Contents>();
+
+/** A message is a request as JSON, or an archive that later requests use. */
+self.onmessage = async ({ data }: MessageEvent<string | [id: string, contents: Contents]>) => {
+  if (Array.isArray(data)) archives.set(...data);
+  else self.postMessage(await answer(JSON.parse(data)).catch(failure));
+};
+
+async function answer({ call, input, trees, only, download }: Request): Promise<Reply> {
+  await library.init(new URL("greenproof.wasm", location.href)).catch((error) => {
+    throw new Error(error.message);
+  });
+  const files = Object.fromEntries(Object.entries(trees ?? {}).map(([field, tree]) => [field, filesOf(tree)]));
+  const report = (functions[call] as (input: object) => library.Report)(trees ? { ...input, ...files } : input);
+  if (download?.format)
+    return { file: { name: download.name, bytes: strToU8(library.render(report, download.format)) } };
+  if (download) return written(report as library.ContractWriteReport, files.files, download.name);
+  if ("entries" in report && typeof only === "string") {
+    report.entries = report.entries.filter(({ path, defined_as }) => path === only && defined_as === null);
+    report.modules = [];
+  }
+  return { report: JSON.stringify(report) };
+}
+
+function filesOf({ archive, edits }: Tree): Files {
+  const files: Files = new Map(archives.get(archive ?? ""));
+  for (const [path, text] of Object.entries(edits)) {
+    if (text === null) files.delete(path);
+    else files.set(path, text);
+  }
+  return files;
+}
+
+/** One file under its own name, or several as a zip that unpacks in the project's folder. */
+function written(report: library.ContractWriteReport, project: Files | undefined, zipName: string): Reply {
+  const contents = [
+    ...report.files.map(({ path, text }) => [path, text] as const),
+    ...report.unchanged.map((path) => [path, project?.get(path) ?? ""] as const),
+  ].map(([path, content]) => [path, typeof content === "string" ? strToU8(content) : content] as const);
+  const [first, second] = contents;
+  if (!first) {
+    const causes = report.diagnostics.slice(0, 1).map(({ path, line, message }) => `${path}:${line}: ${message}.`);
+    return { refused: [report.summary, ...causes].join(" ") };
+  }
+  if (second) return { file: { name: zipName, bytes: zipSync(Object.fromEntries(contents)) } };
+  return { file: { name: first[0].slice(first[0].lastIndexOf("/") + 1), bytes: first[1] } };
+}
+
+function failure(error: Error): Reply {
+  const isRefusal = error instanceof library.GreenproofError && error.kind !== "internal";
+  return isRefusal ? { refused: error.message } : { crashed: error.message };
+}
