@@ -350,6 +350,17 @@ fn specs() {
 }
 
 #[test]
+fn what_belongs_to_a_patcher_or_to_object_is_not_held_against_a_spec() {
+    let tests = [
+        "def test_it():\n p = patch('shop.bank.Client', autospec=True)\n p.start()\n p.stop()",
+        "def test_it():\n p = patch('shop.bank.Client', autospec=True)\n c = p.start()\n c.stop() #!",
+        "@patch('shop.bank.Client', autospec=True)\ndef test_it(c): c.start() #!",
+        "def test_it(): create_autospec(bank.Client).assert_called_with(url=1)",
+    ];
+    check_with(&CheckOptions { all: true, refactor: false }, tests.map(|test| case("", "", test)));
+}
+
+#[test]
 fn an_attribute_that_a_base_in_a_longer_module_sets_too() {
     let base = format!("#- shop/base.py\n{}class Base:\n def __init__(self): self.n = 0", "x = 1\n".repeat(20));
     let sub =

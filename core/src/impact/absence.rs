@@ -123,8 +123,15 @@ impl<'s> Analysis<'_, 's> {
         self.absence(user, owner, name, found).or_else(|| is_certain().then_some(Absence::Unheard))
     }
 
-    /// Whether code assigns to the attribute that is called here.
+    /// Whether code assigns to the attribute that is called here, or a test has put a plain mock in its place.
     pub(super) fn is_patched(&self, place: &Place<'_, 's>, callee: &'s Expr) -> bool {
+        let is_mocked =
+            |name| super::guards::patching(self.project, place, name).is_some_and(|code| !code.contains("autospec"));
+        if (is_mocked("__init__") && matches!(self.project.eval(place.env, callee), Value::Class(_)))
+            || callee.as_attribute().is_some_and(|(_, name)| is_mocked(name))
+        {
+            return true;
+        }
         let Some((receiver, name)) = callee.as_attribute() else { return false };
         let owner = self.project.eval(place.env, receiver);
         self.has_supply(name, |supply| match &supply.kind {

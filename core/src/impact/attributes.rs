@@ -82,6 +82,9 @@ fn check_write<'s>(
 ) {
     let (project, Value::Instance(typed)) = (analysis.project, owner) else { return };
     let (class, name) = (project.class(typed.class), symbol.name);
+    if [typed.class.def.name.as_str(), name].iter().any(|name| guards::patching(project, place, name).is_some()) {
+        return;
+    }
     let (why, cause, note) = if class.style.is_frozen && class.own(name).is_some() {
         ("is frozen", project.locate(typed.class.module, typed.class.def.span), "frozen here")
     } else if project.is_property(symbol)

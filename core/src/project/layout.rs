@@ -129,8 +129,14 @@ impl Layout {
         self.by_location.get(folder).copied()
     }
 
-    /// The module that `import name` finds, if it is the project's. `name` has no dots.
-    pub fn top_level(&self, importer: ModuleId, name: &str) -> Option<ModuleId> {
+    /// The module that `import name` finds, if it is the project's. `name` has no dots. A module whose full name is
+    /// longer is found only if `goes_by_short_name`.
+    pub(super) fn top_level(
+        &self,
+        importer: ModuleId,
+        name: &str,
+        goes_by_short_name: impl Fn(ModuleId) -> bool,
+    ) -> Option<ModuleId> {
         let importer = self.info(importer);
         if self.roots.own_package() == Some(name) {
             return self.by_location.get("").copied();
@@ -141,7 +147,8 @@ impl Layout {
         let nearby = path::ancestors(&importer.path)
             .filter(|&folder| folder == importer.root && self.roots.own_package().is_none() || !is_package(folder))
             .filter_map(|folder| self.by_location.get(&path::join(folder, name)).copied())
-            .filter(|&module| self.info(module).path != importer.path);
+            .filter(|&module| self.info(module).path != importer.path)
+            .filter(|&module| self.info(module).name == name || goes_by_short_name(module));
         let elsewhere =
             self.named(name).iter().copied().filter(|&module| !super::role::is_side_root(&self.info(module).root));
         let candidates = nearby.chain(elsewhere).filter(|&module| {

@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::exports::Exports;
-use super::{Binding, BindingKind, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Scope, Symbol, known};
+use super::{
+    Binding, BindingKind, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Role, Scope, Symbol, known,
+};
 use crate::python::{Expr, ExprKind, Function, Op, StmtKind, dotted};
 
 /// Set on every module by the import system.
@@ -41,6 +43,7 @@ const DYNAMIC_BINDERS: [&str; 9] = [
 pub(super) struct ModuleFacts<'s> {
     scope: OnceCell<Rc<Scope<'s>>>,
     is_dynamic: OnceCell<bool>,
+    is_in_namespace: OnceCell<bool>,
     pub exports: OnceCell<Option<Rc<Exports<'s>>>>,
 }
 
@@ -151,7 +154,7 @@ impl<'s> Project<'s> {
         let layout = &self.sources.layout;
         let mut parts = path.split('.').filter(|part| !part.is_empty());
         let start = match level {
-            0 => parts.next().and_then(|first| layout.top_level(importer, first)),
+            0 => parts.next().and_then(|first| self.top_level(importer, first)),
             _ => layout.relative_base(importer, level),
         };
         let Some(mut module) = start else {
@@ -171,6 +174,35 @@ impl<'s> Project<'s> {
             };
         }
         Member::Module(module)
+    }
+
+    /// The module that `import name` finds, if it is the project's. `name` has no dots.
+    pub fn top_level(&self, importer: ModuleId, name: &str) -> Option<ModuleId> {
+        let goes_by_short_name = |module| self.sources.role(importer) != Role::Product || !self.is_in_namespace(module);
+        self.sources.layout.top_level(importer, name, goes_by_short_name)
+    }
+
+    /// Whether it is imported through its folder, which is then a namespace package and not a folder of scripts.
+    fn is_in_namespace(&self, module: ModuleId) -> bool {
+        let (info, layout) = (self.info(module), &self.sources.layout);
+        let folder = layout.parent(module).map_or("", |parent| self.info(parent).short_name());
+        let names_it = |other: ModuleId| {
+            let is_beside = layout.parent(other) == layout.parent(module);
+            let is_through_folder =
+                |path: &str| path.rsplit('.').next() == Some(folder) || (is_beside && path.is_empty());
+            self.module(other).imports().iter().any(|stmt| match &stmt.kind {
+                StmtKind::Import(aliases) => aliases.iter().any(|alias| alias.name.starts_with(info.name.as_str())),
+                StmtKind::ImportFrom { module: path, level, names } => {
+                    path.starts_with(info.name.as_str())
+                        || (*level == 1 && is_beside && path.split('.').next() == Some(info.short_name()))
+                        || (is_through_folder(path) && names.iter().any(|alias| alias.name == info.short_name()))
+                }
+                _ => false,
+            })
+        };
+        *self.facts(module).is_in_namespace.get_or_init(|| {
+            info.name.split('.').next() == Some(info.short_name()) || self.mentioning(info.short_name()).any(names_it)
+        })
     }
 
     /// What `from module import name` binds, not followed any further.

@@ -64,7 +64,7 @@ fn outside_gap<'s, 't>(
     let (comparison, Owner::Dotted(path)) = (analysis.comparison()?, &target.owner) else { return None };
     let (before, test) = (&comparison.before, comparison.earlier_module(place.env.module)?);
     let top = path.split('.').next()?;
-    if let Some(package) = before.sources.layout.top_level(test, top).filter(|_| owner == path) {
+    if let Some(package) = before.top_level(test, top).filter(|_| owner == path) {
         let removal = comparison.module_removal(package).filter(|_| !known::is_stdlib_module(top))?;
         let is_installed = removal.renamed_to.is_none() && broken_import::is_required(analysis.project, top);
         return (!is_installed).then_some(Gap { step: top, absence: Absence::Removed(removal) });

@@ -6,7 +6,7 @@ use super::suite::is_test;
 use crate::impact::absence::Absence;
 use crate::impact::guards::{self, Guard};
 use crate::impact::{Analysis, broken_call};
-use crate::project::{Arguments, BindingKind, Env, FunctionRef, Place, Project, Typed, Value};
+use crate::project::{Arguments, BindingKind, Env, FunctionRef, Member, Place, Project, Typed, Value};
 use crate::python::{Arg, ArgKind, Expr, ExprKind, Param, Span, argument, keyword, positional};
 
 const CALL_ASSERTIONS: [&str; 6] = [
@@ -40,6 +40,8 @@ struct Spec<'s> {
     is_auto: bool,
     /// `patch` gives a class's spec to the instances too.
     is_patch: bool,
+    /// It is still what `patch` returned, which may be a patcher that has not been started.
+    may_be_patcher: bool,
 }
 
 pub fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
@@ -47,7 +49,8 @@ pub fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>) {
     let Some(expr) = place.expr else { return };
     match &expr.kind {
         ExprKind::Attribute { value, name } => {
-            if let Some(spec) = finder.spec(place.env, value, 0) {
+            let is_of_a_patcher = |spec: &Spec| spec.may_be_patcher && matches!(name.as_str(), "start" | "stop");
+            if let Some(spec) = finder.spec(place.env, value, 0).filter(|spec| !is_of_a_patcher(spec)) {
                 check_member(analysis, place, &spec, name, broken_call::name_span(expr));
             }
         }
@@ -127,6 +130,12 @@ fn check_arguments<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, s
     let (Some(signature), Some(arguments)) = (project.signatures(&spec.value).pop(), Arguments::of(args)) else {
         return;
     };
+    // A class's mock takes its signature from `__init__`, and `object`'s accepts anything.
+    if matches!(spec.value, Value::Class(typed) if project.generated_constructor(typed.class).is_none()
+        && !matches!(project.attribute(&spec.value, "__init__"), Member::Bound(_)))
+    {
+        return;
+    }
     let (Err(mismatch), Some((path, _))) = (signature.bind(&arguments), broken_call::definition(project, &spec.value))
     else {
         return;
@@ -169,8 +178,12 @@ impl<'s> Finder<'_, 's> {
                     .and_then(|_| self.variable(env, expr, steps)),
             },
             ExprKind::Call { callee, args } => match callee.as_attribute() {
-                Some((patcher, "start")) => self.spec(env, patcher, steps + 1),
-                Some((_, "enterContext" | "enter_context")) => self.spec(env, positional(args).next()?, steps + 1),
+                Some((patcher, "start")) => {
+                    self.spec(env, patcher, steps + 1).filter(|spec| spec.may_be_patcher).map(started)
+                }
+                Some((_, "enterContext" | "enter_context")) => {
+                    self.spec(env, positional(args).next()?, steps + 1).map(started)
+                }
                 _ => self
                     .made_by(env, expr)
                     .or_else(|| result_of(self.spec(env, callee, steps + 1).filter(|spec| spec.is_auto)?)),
@@ -185,9 +198,8 @@ impl<'s> Finder<'_, 's> {
         let env =
             binding.method.map_or_else(|| symbol.env.clone(), |method| self.project.function_env(&symbol.env, method));
         match binding.kind {
-            BindingKind::Variable { value: Some(value), .. } | BindingKind::Entered(value) => {
-                self.spec(&env, value, steps + 1)
-            }
+            BindingKind::Variable { value: Some(value), .. } => self.spec(&env, value, steps + 1),
+            BindingKind::Entered(value) => self.spec(&env, value, steps + 1).map(started),
             BindingKind::Parameter(param) => self.parameter(env.function()?, param, steps),
             _ => None,
         }
@@ -210,7 +222,7 @@ impl<'s> Finder<'_, 's> {
         let is_receiver = |param: &&Param| matches!(param.name.as_str(), "self" | "cls");
         let params = function.def.params.iter().skip_while(is_receiver);
         let (call, _) = passing.zip(params).find(|(_, given)| given.name == param.name)?;
-        self.made_by(&env, call)
+        self.made_by(&env, call).map(started)
     }
 
     /// The spec of the mock that a call makes.
@@ -236,9 +248,14 @@ impl<'s> Finder<'_, 's> {
             }
             None => project.eval(env, given),
         };
-        let spec = Spec { value, is_auto, is_patch: matches!(name, "patch" | "object") };
+        let is_patch = matches!(name, "patch" | "object");
+        let spec = Spec { value, is_auto, is_patch, may_be_patcher: is_patch && callee.root_name() != Some("mocker") };
         if option("instance").is_some() { result_of(spec) } else { Some(spec) }
     }
+}
+
+fn started(spec: Spec) -> Spec {
+    Spec { may_be_patcher: false, ..spec }
 }
 
 fn result_of(spec: Spec) -> Option<Spec> {
