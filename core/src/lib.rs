@@ -18,6 +18,7 @@ pub mod flow;
 pub mod graph;
 pub mod impact;
 pub mod init;
+pub mod mutation;
 pub mod policy;
 pub mod project;
 pub mod report;

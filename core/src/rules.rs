@@ -61,6 +61,15 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&crate::citations::rules::unknown_citation::RULE, Scope::Cite),
     (&crate::findings::rules::confirmed_finding::RULE, Scope::Command("findings")),
     (&crate::findings::rules::undecided_finding::RULE, Scope::Command("findings")),
+    (&crate::findings::rules::missed_bug::RULE, Scope::Command("traps")),
+    (&crate::findings::rules::trap_bitten::RULE, Scope::Command("traps")),
+    (&crate::mutation::rules::surviving_mutant::RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::surviving_mutant::UNCOVERED_RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::no_kills::RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::false_kill::RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::unexplained_timeout::RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::unexplained_timeout::CRASH_RULE, Scope::Command("mutation")),
+    (&crate::mutation::rules::kills_collapsed::RULE, Scope::Command("mutation")),
 ];
 
 /// The error suggests the right name.

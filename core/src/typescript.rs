@@ -34,8 +34,12 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<crate::findings::FindingsDetail>();
     all.visit::<crate::fixes::FixesOptions>();
     all.visit::<crate::fixes::FixesDetail>();
+    all.visit::<crate::findings::TrapsOptions>();
+    all.visit::<crate::findings::TrapsDetail>();
     all.visit::<citations::BatchRow>();
     all.visit::<citations::CiteDetail>();
+    all.visit::<crate::mutation::MutationOptions>();
+    all.visit::<crate::mutation::MutationDetail>();
 }
 
 #[derive(Default)]

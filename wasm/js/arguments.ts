@@ -1,6 +1,6 @@
 // Callers' plain objects, checked and made ready for WebAssembly.
 
-import type { HostTree } from "#wasm";
+import type { HostFile, HostTree } from "#wasm";
 import { GreenproofError } from "./error.js";
 
 /** A misspelt field would otherwise be left out in silence, and a different question answered. */
@@ -23,6 +23,15 @@ export function treeOf(field: string, files: unknown): HostTree {
     contents.set(path, typeof content === "string" ? content : bytesOf(`${path} in \`${field}\``, content));
   }
   return { name: "package", paths: [...contents.keys()].join("\0"), read: (path) => bytesOf(path, contents.get(path)) };
+}
+
+/** Files that are not of the project, so a name need not be a relative path. */
+export function namedFiles(field: string, files: unknown): HostFile[] {
+  if (typeof files !== "object" || files === null || Array.isArray(files) || ArrayBuffer.isView(files)) {
+    throw new GreenproofError("usage", `\`${field}\` must be an object or a Map of name to text or bytes`);
+  }
+  const entries = files instanceof Map ? [...files] : Object.entries(files);
+  return entries.map(([name, content]) => ({ name: String(name), bytes: bytesOf(`${name} in \`${field}\``, content) }));
 }
 
 export function bytesOf(name: string, content: unknown): Uint8Array {

@@ -178,6 +178,10 @@ end_column: number, side: Side,
  */
 code: string, };
 
+export type ExcludedPackage = { package: string, reason: string, counts: MutantCounts, };
+
+export type ExcusedMutant = { id: string, path: string, line: number, change: string, evidence: string, };
+
 export type ExplainDetail = {
 /**
  * The rule that was asked for, or all of them.
@@ -195,6 +199,8 @@ export type FileChanges = {
  * The files to create or update.
  */
 files: Array<WrittenFile>, deleted: Array<string>, unchanged: Array<string>, };
+
+export type FileScore = { path: string, counts: MutantCounts, score: number | null, claimed_score: number | null, };
 
 export type Finding = {
 /**
@@ -299,7 +305,11 @@ dismiss?: Array<string>,
 /**
  * The absolute path of the project's folder, which tells the findings about it from those about other folders.
  */
-root?: string, };
+root?: string,
+/**
+ * Where that folder is in its repository, if it is not the top. Findings may give their paths from there.
+ */
+folder?: string, };
 
 export type FixesDetail = {
 /**
@@ -472,6 +482,66 @@ code_api_count: number, doc_api_count: number,
  */
 missing_in_doc: Array<string>, missing_in_code: Array<string>, changed: Array<ChangedSignature>, };
 
+export type MutantCounts = { killed: number, survived: number, timeout: number, no_coverage: number, other: number, };
+
+export type MutationDetail = {
+/**
+ * The formats that were read.
+ */
+tools: Array<string>,
+/**
+ * Without the excluded packages.
+ */
+counts: MutantCounts,
+/**
+ * What `counts.other` is made of.
+ */
+other: OtherCounts,
+/**
+ * The percentage of judged mutants that a test failed on. Null when nothing was judged.
+ */
+score: number | null,
+/**
+ * The percentage by the tool's own formula, over the whole report. Null where the tool gives none.
+ */
+claimed_score: number | null,
+/**
+ * Empty for a report that has only totals.
+ */
+files: Array<FileScore>, excused: Array<ExcusedMutant>, excluded: Array<ExcludedPackage>,
+/**
+ * The text of the baseline to keep, after `save`, `excuse` or `exclude`.
+ */
+baseline: string | null, };
+
+export type MutationOptions = {
+/**
+ * The run covers only part of the code, such as a diff, so its kills are not held against the baseline's.
+ */
+partial?: boolean,
+/**
+ * Make this run the baseline.
+ */
+save?: boolean,
+/**
+ * The id of one mutant whose timeout or crash is understood. `reason` is the evidence.
+ */
+excuse?: string,
+/**
+ * The name of one package to leave out from now on.
+ */
+exclude?: string,
+/**
+ * Recorded beside whatever makes the baseline looser.
+ */
+reason?: string, };
+
+export type OtherCounts = {
+/**
+ * Called killed, though no test failed.
+ */
+false_kills: number, crashed: number, unviable: number, skipped: number, pending: number, };
+
 export type Outcome = { status: Status,
 /**
  * One sentence: what was checked, or why nothing could be and what to do next.
@@ -488,6 +558,14 @@ export type Parameter = { name: string, kind: ParameterKind, annotation: string 
  * The kinds of `inspect.Parameter`.
  */
 export type ParameterKind = "positional_only" | "positional_or_keyword" | "var_positional" | "keyword_only" | "var_keyword";
+
+export type PlantedKind = "bug" | "trap";
+
+export type PlantedResult = { kind: PlantedKind, location: Location, description: string,
+/**
+ * The ids of the findings that report it.
+ */
+findings: Array<string>, };
 
 /**
  * A passage of a record, word for word.
@@ -601,6 +679,44 @@ export type TestsOptions = {
  * The folder for the tests, within the project. By default `tests/contracts`.
  */
 out?: string, };
+
+export type TrapsDetail = { scenario: string, scenarios: Array<string>,
+/**
+ * Path to text: `before/…`, `after/…` and `change.diff`; with `example`, `review.json` and `fix.diff`.
+ */
+files: { [key in string]: string },
+/**
+ * Null unless a review was scored.
+ */
+score: TrapsScore | null, };
+
+export type TrapsOptions = {
+/**
+ * `sizer`, unless it is given.
+ */
+scenario?: string,
+/**
+ * Also give a noisy review and the fix. Keep them from the reviewer that is tested.
+ */
+example?: boolean, };
+
+export type TrapsScore = { planted: Array<PlantedResult>,
+/**
+ * The ids of the findings about code that is not there.
+ */
+invented: Array<string>,
+/**
+ * The ids of the findings about anything else. They are not scored.
+ */
+other: Array<string>,
+/**
+ * The share of the bugs that were reported.
+ */
+recall: number,
+/**
+ * The share of bugs among the bugs, traps and inventions that were reported. Null if none was.
+ */
+precision: number | null, };
 
 /**
  * Something that the run saw and could not judge.

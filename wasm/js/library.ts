@@ -1,6 +1,6 @@
 // The package's functions and types, the same in Node and in a browser.
 
-import { bytesOf, fieldsOf, treeOf } from "./arguments.js";
+import { bytesOf, fieldsOf, namedFiles, treeOf } from "./arguments.js";
 import { type Bindings, call } from "./engine.js";
 import { GreenproofError } from "./error.js";
 import type {
@@ -21,11 +21,15 @@ import type {
   InitDetail,
   InitOptions,
   ModuleGraph,
+  MutationDetail,
+  MutationOptions,
   Outcome,
   RenderOptions,
   SourceRecord,
   TestsDetail,
   TestsOptions,
+  TrapsDetail,
+  TrapsOptions,
   VerifyDetail,
   VerifyOptions,
   WriteOptions,
@@ -46,7 +50,9 @@ export type ContractVerifyReport = ReportOf<"contract verify", VerifyDetail>;
 export type ContractTestsReport = ReportOf<"contract tests", TestsDetail>;
 export type FindingsReport = ReportOf<"findings", FindingsDetail>;
 export type FixesReport = ReportOf<"fixes", FixesDetail>;
+export type TrapsReport = ReportOf<"traps", TrapsDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
+export type MutationReport = ReportOf<"mutation", MutationDetail>;
 export type InitReport = ReportOf<"init", InitDetail>;
 export type BaselineReport = ReportOf<"baseline", BaselineDetail>;
 export type ExplainReport = ReportOf<"explain", ExplainDetail>;
@@ -58,7 +64,9 @@ export type Report =
   | ContractTestsReport
   | FindingsReport
   | FixesReport
+  | TrapsReport
   | CiteReport
+  | MutationReport
   | InitReport
   | BaselineReport
   | ExplainReport;
@@ -88,6 +96,13 @@ export interface CiteRequest {
   answer: string;
   /** Parsed, or the text of a file of records in any form that the command reads. */
   records: readonly SourceRecord[] | string;
+}
+
+export interface MutationRequest extends MutationOptions {
+  /** The files of one run, by name. */
+  reports: Files;
+  /** The text of a saved baseline, or the files of an earlier run. */
+  baseline?: string | Uint8Array | Files | undefined;
 }
 
 /** What does this change break? */
@@ -141,7 +156,7 @@ export function contractTests(request: TreeRequest & TestsOptions): ContractTest
 
 /** Which of these review findings are real? Nothing is saved. */
 export function findings(request: FindingsRequest): FindingsReport {
-  const fields = ["findings", "files", "before", "patch", "undecided", "accept", "dismiss", "root"] as const;
+  const fields = ["findings", "files", "before", "patch", "undecided", "accept", "dismiss", "root", "folder"] as const;
   const { findings: given, files, before, patch, ...options } = fieldsOf(request, fields);
   const [review, change] = [reviewOf(given), changeOf({ files, before, patch })];
   return report((wasm, json) => wasm.findings(review, change, undefined, options, undefined, json));
@@ -158,6 +173,13 @@ export function fixes(request: FixesRequest): FixesReport {
   return report((wasm, json) => wasm.fixes(review, change, { scope }, json));
 }
 
+/** A change with planted bugs and traps. Given a review of it, the reviewer's score. Nothing is saved. */
+export function traps(request: TrapsOptions & Partial<Pick<FindingsRequest, "findings">> = {}): TrapsReport {
+  const { findings: given, ...options } = fieldsOf(request, ["findings", "scenario", "example"]);
+  const review = given === undefined ? undefined : reviewOf(given);
+  return report((wasm, json) => wasm.traps(review, options, undefined, json));
+}
+
 /** Is each sentence of an answer backed by the records that it cites? */
 export function cite(request: CiteRequest): CiteReport {
   const { answer, records } = fieldsOf(request, ["answer", "records"]);
@@ -171,6 +193,15 @@ export function cite(request: CiteRequest): CiteReport {
 /** One verdict for each row. A row's claim cites all of its records. */
 export function citeBatch(rows: readonly BatchRow[]): CiteReport {
   return report((wasm, json) => wasm.citeBatch(rows, json));
+}
+
+/** Does this mutation run show that the tests catch faults? Nothing is saved. */
+export function mutation(request: MutationRequest): MutationReport {
+  const fields = ["reports", "baseline", "partial", "save", "excuse", "exclude", "reason"] as const;
+  const { reports, baseline = {}, ...options } = fieldsOf(request, fields);
+  const isOneFile = typeof baseline === "string" || ArrayBuffer.isView(baseline);
+  const [run, earlier] = [namedFiles("reports", reports), namedFiles("baseline", isOneFile ? { baseline } : baseline)];
+  return report((wasm, json) => wasm.mutation(run, earlier, options, undefined, json));
 }
 
 /** The contracts and the baseline that `greenproof init` would write. Nothing is saved, and there is no hook. */

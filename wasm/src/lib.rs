@@ -7,6 +7,8 @@ mod findings;
 mod heap;
 mod init;
 mod input;
+mod mutate;
+mod mutation;
 mod output;
 
 use wasm_bindgen::prelude::*;

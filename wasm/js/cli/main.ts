@@ -12,6 +12,9 @@ import { addExplain } from "./commands/explain.js";
 import { addFindings } from "./commands/findings.js";
 import { addFixes } from "./commands/fixes.js";
 import { addInit } from "./commands/init.js";
+import { addMutation } from "./commands/mutation.js";
+import { addPlayground } from "./commands/playground.js";
+import { addTraps } from "./commands/traps.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
 import { printError } from "./terminal.js";
@@ -34,9 +37,12 @@ function program(): Command {
   addFindings(root);
   addFixes(root);
   addCite(root);
+  addMutation(root);
+  addTraps(root);
   addInit(root);
   addBaseline(root);
   addExplain(root);
+  addPlayground(root);
   addExamples(root, [
     ["check", "what do my uncommitted edits break?"],
     ["check --base origin/main", "what does this branch break?"],

@@ -9,6 +9,9 @@ mod findings;
 mod fixes;
 mod init;
 mod modules;
+mod traps;
+mod mutate;
+mod mutation;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -67,6 +70,8 @@ pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Resul
         renderer::<CiteDetail>(),
         renderer::<crate::findings::FindingsDetail>(),
         renderer::<crate::fixes::FixesDetail>(),
+        renderer::<crate::mutation::MutationDetail>(),
+        renderer::<crate::findings::TrapsDetail>(),
         renderer::<FileChanges>(),
         renderer::<VerifyDetail>(),
         renderer::<TestsDetail>(),

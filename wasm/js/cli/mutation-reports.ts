@@ -1,0 +1,23 @@
+// A mutation report that the user names: a file, standard input, or a tool's folder.
+
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { HostFile } from "#wasm";
+import { call } from "../engine.js";
+import { attempt } from "../host/disk.js";
+import { readInput } from "./input.js";
+
+/** Empty for a folder with no report in it. */
+export function readReports(given: string): HostFile[] {
+  if (given === "-" || !attempt(given, () => statSync(given)).isDirectory()) return [readInput(given)];
+  const paths = attempt(given, () => filesUnder(given, ""));
+  return call((wasm) => wasm.mutationReportsAmong(paths)).map((path) => readInput(join(given, path)));
+}
+
+/** Reports are usually ignored by git, so nothing is skipped but links. */
+function filesUnder(root: string, prefix: string): string[] {
+  return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
+    if (entry.isDirectory()) return filesUnder(root, `${prefix}${entry.name}/`);
+    return entry.isFile() ? [prefix + entry.name] : [];
+  });
+}
