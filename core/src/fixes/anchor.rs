@@ -1,8 +1,8 @@
 //! The code that a finding points at.
 
 use super::clauses::{self, Clause, Names, overlap};
-use super::edit::lines_of;
 use super::lines::{LineDiff, Lines};
+use super::site::lines_of;
 use super::wording::Wording;
 use super::{MappedChange, plain};
 use crate::change::{Change, Comparison};

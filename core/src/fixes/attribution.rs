@@ -1,10 +1,11 @@
 //! Gives each finding its edits: the fix itself, on the closest evidence there is, and then what that needs.
 
 use super::anchor::Anchor;
-use super::edit::{Edit, Edits, Shape, Site, lines_of};
+use super::edit::{Edit, Edits, Shape};
 use super::lines::meet;
 use super::regression::Reach;
 use super::related::{self, Closeness, Target};
+use super::site::{Site, lines_of};
 use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
 use crate::behaviour::Part;
 

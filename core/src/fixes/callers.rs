@@ -1,8 +1,9 @@
 //! Callers that a fix obliges to change.
 
 use super::clauses::{Names, share};
-use super::edit::{Edit, Shape, Site, mentions};
-use super::wording::is_telling;
+use super::edit::{Edit, Shape};
+use super::site::Site;
+use super::wording::{is_telling, mentions};
 use crate::behaviour::Part;
 use crate::python::{Span, StmtKind};
 

@@ -2,10 +2,12 @@
 
 use super::anchor::{Anchor, Code};
 use super::clauses::overlap;
-use super::edit::{Edit, Shape, Site, lines_of, mentions};
+use super::edit::{Edit, Shape};
 use super::lines::{Lines, meet};
-use super::wording::words;
+use super::site::{Site, lines_of};
+use super::wording::{mentions, words};
 use crate::behaviour::Part;
+use crate::python::StmtKind;
 
 /// Where the finding tells the edits on its lines apart, only those that it means.
 pub fn edits(anchor: &Anchor, code: &Code, edits: &[Edit]) -> Vec<usize> {
@@ -34,6 +36,12 @@ fn is_on(anchor: &Anchor, code: &Code, edit: &Edit) -> bool {
             anchor.lines.as_ref() == Some(&own) && !mentions(site.source.lines_of(site.exact), edit.owner())
         };
         return is_there && (is_asked() || edit.before.as_ref().is_some_and(is_on_its_line));
+    }
+    // A `pass` is no step, so what replaces it was only added.
+    if let ([only], Shape::Added, Some((module, lines))) = (&code.clauses[..], edit.shape, &code.successor)
+        && matches!(only.stmt.kind, StmtKind::Pass)
+    {
+        return edit.site().module == *module && lines.contains(edit.site().lines().start());
     }
     let is_wide = code.is_broad && edit.part() == Part::Statement;
     let is_hit = |site: &Site| {

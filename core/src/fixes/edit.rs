@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::clauses::{self, Clause, Names, overlap};
-use super::lines::{LineDiff, Lines, touches};
-use super::wording::words;
+use super::clauses::{self, Clause, Names};
+use super::lines::{LineDiff, touches};
+use super::site::Site;
+use super::wording::{is_same_code, mentions, words};
 use super::{ChangeLink, MappedChange, imports, inversions};
 use crate::behaviour::rules::{
     constant_change, default_drift, exception_swallowed, guard_bypassed, guard_removed, operation_dropped,
@@ -13,9 +14,8 @@ use crate::behaviour::rules::{
 use crate::behaviour::{self, Difference, Part, Places};
 use crate::change::Comparison;
 use crate::flow::Origin;
-use crate::project::mentions::occurrences;
 use crate::project::{ModuleId, Project, Role};
-use crate::python::{Module, Span};
+use crate::python::Span;
 use crate::report::Rule;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,18 +50,6 @@ pub struct Edit<'s> {
     pub is_in_test: bool,
     /// The runs of changed lines that it is in.
     hunks: Vec<usize>,
-}
-
-/// An edit on one side.
-pub struct Site<'s> {
-    pub module: ModuleId,
-    pub source: &'s Module,
-    pub exact: Span,
-    /// The statement's own lines; with its block, if that came or went with it.
-    pub statement: Span,
-    /// The clauses that hold it, outermost first, and then its own.
-    pub path: Vec<Clause<'s>>,
-    pub names: Names<'s>,
 }
 
 pub struct Edits<'c, 's> {
@@ -215,74 +203,6 @@ impl<'s> Edit<'s> {
             link,
         }
     }
-}
-
-impl<'s> Site<'s> {
-    fn new(project: &Project<'s>, places: &Places, part: Part, is_one_sided: bool) -> Option<Self> {
-        let (module, exact) = places.exact.map(|origin| (origin.module, origin.span))?;
-        let source = project.module(module);
-        // Not `places.statement`: a temporary that was put in place of its use makes two statements one there.
-        let mut path = clauses::around(source, Span { end: exact.start + 1, ..exact });
-        if let Some(own) = path.iter().rposition(|clause| overlap(clause.head, exact)) {
-            path.truncate(own + 1);
-        }
-        let own = path.last().filter(|clause| overlap(clause.head, exact));
-        let extent = places.statement.filter(|origin| origin.module == module).map_or(exact, |origin| origin.span);
-        let statement = match (part, own) {
-            (Part::Definition, _) => extent,
-            (Part::Statement, Some(own)) if is_one_sided && own.is_compound() && own.whole.contains(extent) => {
-                let is_lone_header = extent == exact && !own.head.contains(exact) && own.defines().is_none();
-                if is_lone_header { own.head } else { Span { end: extent.end.max(own.head.end), ..own.head } }
-            }
-            (Part::Statement, Some(own)) => own.head,
-            (Part::Header, Some(own)) if !is_one_sided => own.head,
-            _ => exact,
-        };
-        let names =
-            Names::of(&clauses::around(source, statement), if part == Part::Header { exact } else { statement });
-        Some(Self { module, source, exact, statement, path, names })
-    }
-
-    pub fn text(&self) -> &'s str {
-        self.source.source(self.exact)
-    }
-
-    pub fn statement_text(&self) -> &'s str {
-        self.source.source(self.statement)
-    }
-
-    pub fn lines(&self) -> Lines {
-        lines_of(self.source, self.statement)
-    }
-
-    pub fn clause(&self) -> Option<&Clause<'s>> {
-        self.path.last()
-    }
-
-    /// The header of the block that it is in.
-    fn parent(&self) -> Option<&'s str> {
-        self.path.iter().rev().nth(1).map(|clause| self.source.source(clause.head))
-    }
-
-    /// Whether it is the header of a block that holds `inner`.
-    pub fn governs(&self, module: ModuleId, inner: Span) -> bool {
-        let governs =
-            |clause: &Clause| clause.is_compound() && clause.defines().is_none() && clause.whole.contains(inner);
-        module == self.module && self.clause().is_some_and(governs)
-    }
-}
-
-pub fn lines_of(source: &Module, span: Span) -> Lines {
-    source.line_of(span.start)..=source.line_of(span.end.saturating_sub(1).max(span.start))
-}
-
-pub fn mentions(text: &str, word: &str) -> bool {
-    !word.is_empty() && occurrences(text, word).next().is_some()
-}
-
-pub fn is_same_code(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|text| text.chars().filter(|c| !c.is_whitespace()));
-    one.eq(other)
 }
 
 fn shape(difference: &Difference, before: Option<&Site>, after: Option<&Site>, hunks: &[Vec<usize>; 2]) -> Shape {

@@ -1,8 +1,9 @@
 //! Is the fault really gone? Its claim is judged on both sides of the change.
 
 use super::anchor::Anchor;
-use super::edit::{Edit, Edits, Shape, mentions};
+use super::edit::{Edit, Edits, Shape};
 use super::lines::Lines;
+use super::wording::mentions;
 use super::{FaultCheck, FaultState};
 use crate::behaviour::Part;
 use crate::findings::hazards::{self, Claim, Hazard, Verdict};

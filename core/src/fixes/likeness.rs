@@ -3,8 +3,9 @@
 use super::anchor::Anchor;
 use super::clauses::{Clause, share};
 use super::direct::{cites, slot};
-use super::edit::{Edit, Shape, Site, is_same_code, is_swap, mentions};
-use super::wording::{is_telling, words};
+use super::edit::{Edit, Shape, is_swap};
+use super::site::Site;
+use super::wording::{is_same_code, is_telling, mentions, words};
 use crate::behaviour::Part;
 use crate::project::known::is_builtin;
 use crate::python::{StmtKind, is_dunder, is_identifier, is_keyword};
@@ -15,7 +16,7 @@ const CONTAINER_METHODS: &str = "append extend insert add update setdefault pop 
 pub fn is_one_rewrite(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let is_code = matches!(other.part(), Part::Statement | Part::Definition) && fix.part() != Part::Import;
     if !is_code || !(fix.is_beside(other) || fix.path == other.path) {
-        return false;
+        return is_code && other.shape == Shape::Added && fix.shape == Shape::Removed && has_moved(fix, other);
     }
     match other.shape {
         Shape::Tweaked | Shape::Displaced => false,
@@ -78,7 +79,11 @@ fn continues(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     match other.shape {
         Shape::Added => {
             let writes_for_it = share(&other.site().names.writes, &fix.gained);
-            is_moved || writes_for_it || (shares && is_named) || is_unremarkable(anchor, fix, other, shares)
+            fix.shape == Shape::Removed
+                || is_moved
+                || writes_for_it
+                || (shares && is_named)
+                || is_unremarkable(anchor, fix, other, shares)
         }
         Shape::Removed => shares || is_moved,
         _ => is_moved || is_swap(&other.difference) || (shares && is_named && !other.weakens()),
@@ -98,7 +103,8 @@ fn is_unremarkable(anchor: &Anchor, fix: &Edit, other: &Edit, shares: bool) -> b
             || (is_identifier(word) && !other.introduces(word))
     };
     let is_bare_assignment = site.clause().is_some_and(|clause| {
-        matches!(clause.stmt.kind, StmtKind::Assign { .. } | StmtKind::AugAssign { .. } | StmtKind::Return(_))
+        matches!(clause.stmt.kind, StmtKind::Assign { .. } | StmtKind::AugAssign { .. })
+            || (matches!(clause.stmt.kind, StmtKind::Return(_)) && fix.shape != Shape::Added)
     });
     let fills = site.names.calls.iter().any(|call| is_container_method(call));
     (shares && fills) || (words(site.text()).all(is_familiar) && (shares || !(is_bare_assignment || other.weakens())))
@@ -118,7 +124,7 @@ fn maintains(fix: &Edit, other: &Edit) -> bool {
     }
 }
 
-fn is_container_method(name: &str) -> bool {
+pub fn is_container_method(name: &str) -> bool {
     CONTAINER_METHODS.split(' ').any(|method| method == name)
 }
 
@@ -174,6 +180,10 @@ pub fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
             || (fix.shape != Shape::Added && changed().any(|word| is_telling(word) && anchor.wording.names(word)))
     };
     let is_text = |edit: &Edit| edit.sites().all(|site| site.text().ends_with(['"', '\'']));
+    let is_twin = || {
+        let calls = &fix.site().names.calls;
+        pairs().all(|(one, two)| are_similar(one, two)) && share(calls, &other.site().names.calls)
+    };
     let is_in_same_file = fix.path == other.path;
     match other.shape {
         // A default is repeated only for the same parameter.
@@ -184,16 +194,28 @@ pub fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         Shape::Tweaked if is_text(fix) && is_text(other) => {
             is_in_same_file && ((has_same_words && changed().next().is_some()) || is_same_respelling(fix, other))
         }
-        Shape::Tweaked => is_in_same_file && is_copy && has_same_statement,
+        Shape::Tweaked => {
+            (is_in_same_file && is_copy && has_same_statement)
+                || (is_twin() && fix.adjoins(other) && is_same_step(fix, other))
+        }
         Shape::Rewritten => {
             let is_parallel = pairs().all(|(one, two)| are_similar(one, two)) && share(&fix.gained, &other.gained);
-            (is_in_same_file && is_alike) || (fix.is_beside(other) && is_parallel)
+            (is_in_same_file && is_alike) || (fix.is_beside(other) && is_parallel) || (has_same_words && is_twin())
         }
         Shape::Displaced => {
             fix.is_beside(other) && pairs().all(|(one, two)| share(&one.names.variables, &two.names.variables))
         }
         Shape::Added | Shape::Removed => false,
     }
+}
+
+/// Two whole numbers that moved by the same amount, as a run of indices does.
+fn is_same_step(fix: &Edit, other: &Edit) -> bool {
+    let step = |edit: &Edit| {
+        let number = |site: &Option<Site>| site.as_ref()?.text().parse::<i32>().ok().map(i64::from);
+        Some(number(&edit.after)? - number(&edit.before)?)
+    };
+    step(fix).is_some() && step(fix) == step(other) && fix.site().statement != other.site().statement
 }
 
 /// Two strings that are passed to the same calls, and that gained the same characters.

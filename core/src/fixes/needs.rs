@@ -3,7 +3,9 @@
 use super::anchor::Anchor;
 use super::clauses::Clause;
 use super::direct::slot;
-use super::edit::{Edit, Shape, Site, mentions};
+use super::edit::{Edit, Shape};
+use super::site::Site;
+use super::wording::mentions;
 use super::{ChangeLink, callers, likeness};
 use crate::behaviour::Part;
 use crate::behaviour::rules::{operator_change, sign_flip};
@@ -141,6 +143,7 @@ fn is_part_of(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         || reads_new_local
         || loses
         || is_sentinel(other, fix)
+        || ends_loop(fix, other)
         || is_in_block(anchor, fix, other)
         || (other.shape == Shape::Displaced && is_displaced_by(fix, other))
 }
@@ -162,6 +165,18 @@ fn is_sentinel(test: &Edit, default: &Edit) -> bool {
     is_none && slot(default).is_some_and(handles)
 }
 
+/// The fix gave a loop an end, and `other` says what happens there.
+fn ends_loop(fix: &Edit, other: &Edit) -> bool {
+    let Some((header, exit)) = fix.after.as_ref().and_then(Site::clause).zip(other.site().clause()) else {
+        return false;
+    };
+    let between = other.site().source.text().get(header.whole.end as usize..exit.head.start as usize);
+    other.shape == Shape::Added
+        && matches!(header.stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
+        && matches!(exit.stmt.kind, StmtKind::Raise { .. } | StmtKind::Return(_))
+        && between.is_some_and(|text| text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')))
+}
+
 /// `other` came or went with a block whose header is the fix.
 fn is_in_block(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let holds = |header: &Option<Site>, inner: &Option<Site>| {
@@ -178,6 +193,9 @@ fn is_in_block(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         (Shape::Removed, Shape::Removed) => {
             let is_still_done = other.site().names.calls.iter().all(|call| mentions(other.new_text, call));
             (holds(&fix.before, &other.before) && (is_own() || is_still_done)) || heads(other, fix)
+        }
+        (Shape::Rewritten, Shape::Added) if fix.site().clause().is_some_and(is_handler) => {
+            holds(&fix.after, &other.after)
         }
         (Shape::Rewritten | Shape::Displaced, Shape::Added) => holds(&other.after, &fix.after) && !other.weakens(),
         (Shape::Rewritten | Shape::Displaced, Shape::Removed) => holds(&other.before, &fix.before) && !other.weakens(),

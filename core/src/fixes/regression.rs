@@ -1,8 +1,8 @@
 //! The tests that come with a fix.
 
 use super::anchor::Anchor;
-use super::edit::{Edit, Shape, mentions};
-use super::wording::{is_telling, words};
+use super::edit::{Edit, Shape};
+use super::wording::{is_telling, mentions, words};
 use crate::behaviour::Part;
 use crate::behaviour::rules::test_weakened;
 use crate::project::mentions::Words;
@@ -41,7 +41,11 @@ impl<'p, 's> Reach<'p, 's> {
         if edit.has_rule(&test_weakened::RULE) || edit.part() == Part::Import {
             return false;
         }
-        let text = [edit.new_text, edit.old_text].concat();
+        let text = match edit.site().path.first().filter(|_| is_set_up(edit)) {
+            // It serves the tests beside it.
+            Some(class) => edit.site().source.source(class.whole).to_owned(),
+            None => [edit.new_text, edit.old_text].concat(),
+        };
         if only_adds(edit) || (edit.shape != Shape::Tweaked && !edit.weakens() && !is_assertion(edit)) {
             return anchor.wording.shared_with(edit.owner()) > 0 || self.is_within(MAX_CALLS_TO_NEW, &text);
         }
@@ -89,6 +93,10 @@ impl<'p, 's> Reach<'p, 's> {
     }
 }
 
+fn is_set_up(edit: &Edit) -> bool {
+    ["setup", "teardown"].iter().any(|start| edit.owner().to_lowercase().starts_with(start))
+}
+
 fn is_assertion(edit: &Edit) -> bool {
     edit.site().statement_text().contains("assert")
 }
@@ -100,7 +108,9 @@ pub fn only_adds(edit: &Edit) -> bool {
         edit.part() == Part::Header && mentions(statement, "parametrize") && words(edit.site().text()).next().is_some()
     };
     let is_harmless = match edit.part() {
-        Part::Definition => edit.difference.rule.is_none() || edit.owner().to_lowercase().starts_with("test"),
+        Part::Definition => {
+            edit.difference.rule.is_none() || edit.owner().to_lowercase().starts_with("test") || is_set_up(edit)
+        }
         _ => !edit.weakens(),
     };
     edit.is_in_test && ((edit.shape == Shape::Added && is_harmless) || (is_new_case && !edit.weakens()))

@@ -1,15 +1,17 @@
-//! A fix that is not on the finding's own line: a guard above it, the statement that feeds it, a constant that it reads.
+//! A fix that is not on the finding's own line: a guard above it, or the statement that feeds it.
 
 use super::anchor::{Anchor, Code};
 use super::clauses::{Clause, Names, share};
 use super::direct::{cites, cites_value};
-use super::edit::{Edit, Shape, Site, mentions};
+use super::edit::{Edit, Shape};
+use super::likeness::is_container_method;
 use super::lines::meet;
-use super::wording::{is_telling, words};
+use super::site::{Site, lines_of};
+use super::wording::{is_telling, mentions, words};
 use crate::behaviour::Part;
 use crate::behaviour::rules::exception_swallowed;
 use crate::project::known::is_builtin;
-use crate::python::{Span, StmtKind, is_dunder, is_keyword};
+use crate::python::{ExprKind, Literal, Span, StmtKind, is_keyword};
 
 const REPORTERS: [&str; 9] = ["print", "debug", "info", "warning", "warn", "error", "exception", "critical", "log"];
 
@@ -33,10 +35,10 @@ pub const ALL: [Closeness; 5] =
     [Closeness::Guards, Closeness::Named, Closeness::Near, Closeness::Feeds, Closeness::Remote];
 
 pub struct Target<'a, 'f, 's> {
-    anchor: &'a Anchor<'f, 's>,
-    code: &'a Code<'s>,
+    pub anchor: &'a Anchor<'f, 's>,
+    pub code: &'a Code<'s>,
     /// The variables of its statements that the message names.
-    named: Vec<&'s str>,
+    pub named: Vec<&'s str>,
 }
 
 impl<'a, 'f, 's> Target<'a, 'f, 's> {
@@ -134,39 +136,56 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
 
     /// Whether the finding gives reason to think that this edit, which is close to it, is its fix.
     pub fn is_convincing(&self, edit: &Edit) -> bool {
-        let wording = &self.anchor.wording;
-        let names_its_target = || edit.sites().any(|site| site.names.writes.iter().any(|name| wording.names(name)));
-        let is_bare_call = |clause: &Clause| matches!(clause.stmt.kind, StmtKind::Expr(_));
+        let (code, wording) = (self.code, &self.anchor.wording);
+        let is_on_it = edit.before.as_ref().is_some_and(|site| site.statement == code.span);
+        let is_asked_for = |word: &&str| is_telling(word) && wording.has(word) && !code.names.variables.contains(word);
         match edit.shape {
-            _ if edit.part() != Part::Header && edit.shape != Shape::Added && cites(self.anchor, edit) => true,
-            Shape::Tweaked
-                if edit.before.as_ref().is_some_and(|site| site.statement == self.code.span) && !self.code.is_broad =>
-            {
-                false
-            }
             Shape::Tweaked if edit.part() == Part::Header => {
-                wording.speaks_of("default") || cites_value(self.anchor, edit)
+                is_on_it || wording.speaks_of("default") || cites_value(self.anchor, edit)
             }
-            _ if self.code.is_broad || !self.is_inside(edit) && !edit.is_constant() => true,
-            Shape::Displaced => self.uses(edit, &self.code.names.variables),
-            Shape::Tweaked => names_its_target() || (self.score(edit) > 1 && self.is_about(edit, &self.named)),
-            Shape::Added if edit.site().clause().is_some_and(|clause| !is_bare_call(clause)) => {
-                let site = edit.site();
-                !site.clause().is_some_and(Clause::is_compound)
-                    || self.is_plain_check(site, &self.code.names.variables)
-                    || self.is_about(edit, &self.named)
-                    || self.has_named_word(edit)
-                    || (self.named.is_empty() && self.comes_first(edit))
+            Shape::Tweaked if cites(self.anchor, edit) => true,
+            _ if code.is_broad
+                || edit.lost.iter().chain(&edit.gained).any(is_asked_for) && edit.shape != Shape::Tweaked =>
+            {
+                true
             }
-            _ => {
-                let is_downstream = self.uses(edit, &self.code.names.writes) || self.is_nested(edit);
-                let is_worded = self.has_named_word(edit)
-                    || (self.score(edit) > 1 && (is_downstream || edit.shape == Shape::Added));
-                is_worded
-                    || self.is_about(edit, &self.code.names.variables)
-                    || share(&edit.site().names.writes, &self.code.names.writes)
+            _ if !self.is_inside(edit) && !edit.is_constant() => edit.shape == Shape::Added || !self.is_in_caller(edit),
+            // Another entry of the table that the finding is in.
+            Shape::Tweaked if is_on_it => false,
+            Shape::Tweaked => {
+                edit.sites().any(|site| site.names.writes.iter().any(|name| wording.names(name)))
+                    || (self.score(edit) > 1 && self.is_about(edit, &self.named))
+            }
+            Shape::Displaced => self.uses(edit, &code.names.variables),
+            Shape::Added => self.is_convincing_addition(edit),
+            Shape::Removed | Shape::Rewritten => {
+                let is_downstream = self.uses(edit, &code.names.writes) || self.is_nested(edit);
+                self.is_about(edit, &code.names.variables) || (!edit.weakens() && is_downstream && self.score(edit) > 1)
             }
         }
+    }
+
+    fn is_convincing_addition(&self, edit: &Edit) -> bool {
+        let site = edit.site();
+        let Some(clause) = site.clause() else { return false };
+        let is_about_it = self.is_about(edit, &self.named) || self.has_named_word(edit);
+        is_about_it
+            || match clause.stmt.kind {
+                StmtKind::Expr(_) => {
+                    self.score(edit) > 1 || site.names.calls.iter().any(|call| is_container_method(call))
+                }
+                _ if clause.is_compound() => {
+                    self.is_plain_check(site, &self.code.names.variables)
+                        || (self.named.is_empty() && self.comes_first(edit))
+                }
+                _ => {
+                    let mut is_plain = true;
+                    clause.each_expr(&mut |expr| {
+                    is_plain &= !matches!(&expr.kind, ExprKind::Literal(Literal::Number(value)) if value != "0" && value != "1");
+                });
+                    is_plain
+                }
+            }
     }
 
     /// Passing a variable that the message names to something new is not enough.
@@ -222,9 +241,7 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     }
 
     fn holds_successor(&self, site: &Site, block: Span) -> bool {
-        let holds = |(module, lines): &(_, _)| {
-            *module == site.module && meet(&super::edit::lines_of(site.source, block), lines)
-        };
+        let holds = |(module, lines): &(_, _)| *module == site.module && meet(&lines_of(site.source, block), lines);
         self.code.successor.as_ref().is_some_and(holds)
     }
 
@@ -247,7 +264,8 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
             && is_next_to(edit.site())
             && (has_wording
                 || edit.site().clause().is_some_and(steers)
-                || edit.site().names.writes.iter().any(|name| !edit.introduces(name)));
+                || edit.site().names.writes.iter().any(|name| !edit.introduces(name))
+                || self.uses(edit, &code.names.variables));
         code.is_broad
             || is_inserted
             || self.is_nested(edit)
@@ -268,56 +286,5 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     fn feeds(&self, edit: &Edit) -> bool {
         let focus = if self.named.is_empty() { &self.code.names.variables } else { &self.named };
         self.code.is_broad || cites(self.anchor, edit) || self.is_about(edit, focus)
-    }
-
-    /// The message spells out the name of another definition in the file, and not because the faulty code uses it.
-    fn is_also_asked_for(&self, edit: &Edit) -> bool {
-        let (name, code) = (edit.owner(), self.code);
-        let is_no_prose = name.trim_matches('_').contains('_');
-        let own = if code.is_in_function { code.region } else { code.span };
-        (edit.is_constant() || (edit.part() == Part::Definition && edit.shape == Shape::Added))
-            && edit.path == self.anchor.location.path
-            && is_no_prose
-            && (self.anchor.wording.has(name) || self.anchor.finding.message.contains(&name.replace('_', "-")))
-            && !mentions(code.source.source(own), name)
-    }
-
-    fn is_remote(&self, edit: &Edit) -> bool {
-        let (wording, text) = (&self.anchor.wording, self.code.source.source(self.code.span));
-        let is_named = |name: &str| !self.code.owners.contains(&name) && is_telling(name) && wording.names(name);
-        let has_wording = self.score(edit) > 1;
-        if edit.part() == Part::Import || (edit.part() == Part::Definition && edit.shape == Shape::Added) {
-            let is_own_module = self.code.successor.as_ref().is_some_and(|(module, _)| *module == edit.site().module);
-            let is_wanted = |name: &&str| {
-                let is_hook = is_dunder(name) && self.is_in_class(edit) && has_wording;
-                is_hook || (wording.has(name) && (mentions(text, name) || is_own_module))
-            };
-            let own = if edit.part() == Part::Import { edit.site().names.writes.clone() } else { vec![edit.owner()] };
-            return own.iter().any(is_wanted);
-        }
-        let is_used = !self.code.is_broad && mentions(text, edit.owner());
-        let is_constructor = || {
-            matches!(edit.owner(), "__init__" | "__post_init__")
-                && edit
-                    .sites()
-                    .any(|site| site.names.variables.iter().any(|name| is_named(name) && mentions(text, name)))
-        };
-        match edit.is_constant() {
-            true => is_named(edit.owner()) || (is_used && (self.named.is_empty() || has_wording)),
-            false => {
-                (is_named(edit.owner()) && (is_used || has_wording))
-                    || is_constructor()
-                    || (has_wording && (is_used || (self.is_in_caller(edit) && edit.shape != Shape::Tweaked)))
-                    || (self.is_in_class(edit) && edit.sites().any(|site| share(&site.names.writes, &self.named)))
-            }
-        }
-    }
-
-    fn is_in_caller(&self, edit: &Edit) -> bool {
-        self.code.owners.last().is_some_and(|owner| mentions(edit.new_text, owner))
-    }
-
-    fn is_in_class(&self, edit: &Edit) -> bool {
-        edit.difference.symbol.rsplit('.').nth(1).is_some_and(|class| self.code.owners.contains(&class))
     }
 }

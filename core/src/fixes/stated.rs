@@ -1,8 +1,9 @@
 //! The changes that a findings file says were made for a finding.
 
 use super::anchor::resolve;
-use super::edit::{Edit, Site};
+use super::edit::Edit;
 use super::lines::{Lines, meet};
+use super::site::Site;
 use crate::change::{Change, Comparison};
 use crate::findings::{Finding, StatedChange};
 use crate::project::Project;

@@ -2,15 +2,17 @@
 
 use super::anchor::Anchor;
 use super::attribution::{self, Fix};
-use super::edit::{Edit, Edits, Shape, mentions};
+use super::edit::{Edit, Edits, Shape};
 use super::plain::Passage;
 use super::rules::{orphan_finding, phantom_change};
 use super::scope::Scope;
+use super::wording::mentions;
 use super::{ChangeLink, FaultState, FixesDetail, MappedChange, MappedFinding, fault, regression, stated};
 use crate::behaviour::{self, Part};
 use crate::change::Comparison;
-use crate::findings::{Finding, headline};
-use crate::report::{Diagnostic, Location, Outcome, Report, Severity, Unchecked, plural};
+use crate::findings::{Finding, StatedChange, headline};
+use crate::project::Role;
+use crate::report::{Diagnostic, Outcome, Report, Rule, Severity, Unchecked, plural};
 use crate::syntax_error::Problems;
 
 #[derive(Default)]
@@ -72,7 +74,7 @@ impl Verdict {
                 if regression::only_adds(edit) {
                     found.severity = Severity::Warning;
                 }
-                let own_rule = |rule: &crate::report::Rule| Diagnostic {
+                let own_rule = |rule: &Rule| Diagnostic {
                     rule: rule.id.to_owned(),
                     message: edit.difference.message.clone(),
                     help: None,
@@ -162,7 +164,7 @@ fn goes_unsaid(edits: &Edits, edit: &Edit) -> bool {
     let is_used = || {
         after.mentioning(edit.owner()).any(|module| {
             let (text, range) = (after.module(module).text(), site.statement.range());
-            let is_in_product = after.sources.role(module) != crate::project::Role::Test;
+            let is_in_product = after.sources.role(module) != Role::Test;
             match module == site.module {
                 true => [&text[..range.start], &text[range.end..]].iter().any(|text| is_read_in(text, edit.owner())),
                 false => {
@@ -230,17 +232,16 @@ fn orphan(comparison: &Comparison, anchor: &Anchor, row: &MappedFinding) -> Opti
 /// The changes that a finding states and the diff does not have.
 fn misstatements(edits: &Edits, passages: &[Passage], anchor: &Anchor) -> Vec<Diagnostic> {
     let comparison = edits.comparison;
-    let is_made = |stated: &&crate::findings::StatedChange| {
+    let is_made = |stated: &&StatedChange| {
         edits.all.iter().any(|edit| stated::is_edit(comparison, stated, edit))
             || passages
                 .iter()
                 .any(|passage| stated::is_lines(comparison.change, stated, &passage.path, &passage.lines()))
     };
-    let report = |stated: &crate::findings::StatedChange| {
-        let place = crate::report::Location { line: stated.line, ..Location::line(&stated.path, 0, "") };
+    let report = |stated: &StatedChange| {
         let message = format!(
             "{} states a change at {}:{}, and no behaviour changed there",
-            anchor.finding.id, place.path, place.line
+            anchor.finding.id, stated.path, stated.line
         );
         orphan_finding::RULE
             .at(anchor.current_location(comparison), message)

@@ -2,6 +2,7 @@
 
 use frostem::{Algorithm, Stemmer};
 
+use crate::project::mentions::occurrences;
 use crate::python::is_keyword;
 
 /// Words that say nothing about which code is meant.
@@ -47,6 +48,15 @@ impl Wording {
 /// Names, keywords, numbers and the words inside strings.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+pub fn mentions(text: &str, word: &str) -> bool {
+    !word.is_empty() && occurrences(text, word).next().is_some()
+}
+
+pub fn is_same_code(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| text.chars().filter(|c| !c.is_whitespace()));
+    one.eq(other)
 }
 
 /// Whether two pieces of code that both have this word are likely to be about one thing.
