@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::flow::{Condition, Kind, Step, Steps, Term};
+use crate::flow::{Condition, Kind, Step, Steps};
 
 /// Past this many possible pairs, an edited step is looked for only in its own place.
 const MAX_COMPARISONS: usize = 20_000;
@@ -17,6 +17,8 @@ pub struct Alignment<'t> {
     /// The old steps that are the same but out of order, and those that were edited.
     pub moved: Vec<usize>,
     pub edited: Vec<usize>,
+    /// The `test_key` of each step, on each side.
+    senses: [Vec<(u64, bool)>; 2],
 }
 
 /// The same for a test and its negation.
@@ -31,11 +33,11 @@ fn key(step: &Step) -> (u64, bool) {
 }
 
 impl<'t> Alignment<'t> {
-    pub fn of(old: &'t Term, new: &'t Term) -> Self {
-        let (old, new) = (Steps::of(old), Steps::of(new));
+    pub fn of(old: Steps<'t>, new: Steps<'t>) -> Self {
         let keys = [&old, &new].map(|steps| steps.0.iter().map(key).collect::<Vec<_>>());
         let (successors, predecessors) = (vec![None; old.0.len()], vec![None; new.0.len()]);
-        let mut alignment = Self { old, new, successors, predecessors, moved: Vec::new(), edited: Vec::new() };
+        let senses = [&old, &new].map(|steps| steps.0.iter().map(|step| step.term.test_key()).collect());
+        let mut alignment = Self { old, new, successors, predecessors, moved: Vec::new(), edited: Vec::new(), senses };
         let mut hunks = Vec::new();
         for operation in capture_diff_slices(Algorithm::Myers, &keys[0], &keys[1]) {
             match operation {
@@ -86,9 +88,9 @@ impl<'t> Alignment<'t> {
     /// An old condition as the new body would have it, if its step is still there.
     pub fn translated(&self, condition: Condition) -> Option<Condition> {
         let step = self.successors[condition.step]?;
-        let (was, is) = (&self.old.0[condition.step], &self.new.0[step]);
-        let (old_key, new_key) = (was.term.test_key(), is.term.test_key());
-        let is_negated = was.branches.is_some() && old_key.0 == new_key.0 && old_key.1 != new_key.1;
+        let (old_key, new_key) = (self.senses[0][condition.step], self.senses[1][step]);
+        let is_negated =
+            self.old.0[condition.step].branches.is_some() && old_key.0 == new_key.0 && old_key.1 != new_key.1;
         Some(Condition { step, holds: condition.holds != is_negated })
     }
 
@@ -133,6 +135,7 @@ impl<'t> Alignment<'t> {
 fn is_same_sort(old: &Step, new: &Step) -> bool {
     let sort = |step: &Step| match step.term.kind {
         _ if step.branches.is_some() => Kind::If,
+        Kind::Effect if step.term.name().starts_with("assert") => Kind::Assert,
         Kind::Update(_) | Kind::Assign | Kind::Effect | Kind::Return => Kind::Effect,
         Kind::Break => Kind::Continue,
         kind => kind,

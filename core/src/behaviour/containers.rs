@@ -1,15 +1,19 @@
 //! Compares what a module or a class body runs, apart from the definitions that are compared on their own.
 
-use super::definitions::has_fields;
 use super::functions::marker;
 use super::lens::View;
 use super::rules::{behaviour_changed, operation_dropped};
+use super::visibility::has_fields;
 use super::{Differ, Found, Part, expressions, statements};
 use crate::change::{Unit, UnitKind};
 use crate::flow::{Builder, Kind, Term};
 use crate::project::mentions::occurrences;
 use crate::project::{Binding, BindingKind, Member, Project, known};
 use crate::python::{Span, Stmt, StmtKind};
+
+/// A class that has none of these runs the same under pytest without `unittest.TestCase`.
+const TEST_CASE_USES: [&str; 8] =
+    ["setUp", "tearDown", "self.assert", "self.fail", "Cleanup", "self.subTest", "self.skipTest", "Context("];
 
 impl<'s> Differ<'_, 's> {
     /// Only a module can be on one side alone.
@@ -36,7 +40,7 @@ impl<'s> Differ<'_, 's> {
                     unit.and_then(|unit| build(&mut Builder::new(project, &view, unit.env.clone()), is_new).pop());
                 let mut block = built.unwrap_or_else(|| Term {
                     kind: Kind::Block,
-                    ..marker(was.or(is).unwrap_or(&self.pairing.old[0]), Span::default())
+                    ..marker(was.or(is).unwrap_or_else(|| &self.pairing.old[0]), Span::default())
                 });
                 block.seal();
                 block
@@ -46,7 +50,16 @@ impl<'s> Differ<'_, 's> {
             self.record(Part::Statement, was, is, statements::differences(sides, &old_body, &new_body, None));
         }
         let (Some(was), Some(is)) = (was, is) else { return };
-        let Some((old_class, new_class)) = was.class().zip(is.class()) else { return self.imports(was, is) };
+        let Some((old_class, new_class)) = was.class().zip(is.class()) else {
+            self.record(
+                Part::Statement,
+                Some(was),
+                Some(is),
+                super::ordering::used_too_early(self.comparison, was, is),
+            );
+            self.record(Part::Statement, Some(was), Some(is), self.unlisted(was, is));
+            return self.imports(was, is);
+        };
         let mut header = self.decorators(sides, (was, &old_class.def.decorators), (is, &new_class.def.decorators));
         let [old_bases, new_bases] = self.both(was, is, |builder, is_new| {
             let mut bases = builder.arguments(if is_new { &new_class.def.args } else { &old_class.def.args });
@@ -54,8 +67,7 @@ impl<'s> Differ<'_, 's> {
                 !base.is(Kind::Global, "builtins.object")
                     && !(sides.is_test
                         && base.is(Kind::Global, "unittest.TestCase")
-                        && !is.text(after).contains("setUp")
-                        && !is.text(after).contains("self.assert"))
+                        && !TEST_CASE_USES.iter().any(|word| is.text(after).contains(word)))
             });
             bases
         });
@@ -64,6 +76,7 @@ impl<'s> Differ<'_, 's> {
             &new_bases,
             |one, other| one.kind == other.kind,
             |old, new| match (old, new) {
+                (Some(old), Some(new)) if old.hash == new.hash => header.push(sides.moved(old, new)),
                 (Some(old), Some(new)) => expressions::differences(sides, old, new, &mut header),
                 (Some(old), None) => header.push(Found::new(
                     &behaviour_changed::RULE,
@@ -145,7 +158,9 @@ impl<'s> Differ<'_, 's> {
                     };
                     let is_rebound = scope.history(member.name).iter().any(|binding| binding.function().is_none())
                         && scope.history(member.name).len() > 1;
-                    if is_rebound || is_field() || self.has_effects(&self.comparison.before, earlier) {
+                    // Routes are tried in the order in which they were registered.
+                    let is_route = matches!(member.kind, UnitKind::Function(function) if function.def.decorators.iter().any(super::ordering::is_route));
+                    if is_rebound || is_route || is_field() || self.has_effects(&self.comparison.before, earlier) {
                         parts.push(Term {
                             kind: Kind::Statement,
                             label: earlier.name.into(),

@@ -3,11 +3,12 @@
 use super::functions::marker;
 use super::lens::View;
 use super::rules::{behaviour_changed, constant_change, default_drift, operation_dropped, test_weakened};
+use super::visibility::{has_fields, is_found_by_name};
 use super::{Differ, Found, Part, expressions};
 use crate::change::{Unit, UnitKind};
 use crate::flow::{Builder, Kind, Term};
 use crate::project::mentions::occurrences;
-use crate::project::{ClassRef, Member, Project, Role, is_fixture};
+use crate::project::{Member, Project, Role, is_fixture};
 use crate::python::{Stmt, is_dunder};
 
 /// Calling these only makes a value.
@@ -85,7 +86,7 @@ impl<'s> Differ<'_, 's> {
             .last()
             .filter(|_| new.0.name == "pytestmark")
             .and_then(|marks| test_weakened::in_marks(sides, was.last(), marks));
-        // What `__all__` lists is API, and `breaking-change` has it.
+        // `unlisted` compares what `__all__` lists, in any order.
         let found = skip.map_or(found, |skip| vec![skip]).into_iter().filter(|_| new.0.name != "__all__");
         self.record(Part::Statement, Some(old.0), Some(new.0), found);
     }
@@ -95,7 +96,9 @@ impl<'s> Differ<'_, 's> {
         let (pairing, before, after) = (self.pairing, &self.comparison.before, &self.comparison.after);
         let (was, is) = (&pairing.old[old], &pairing.new[new]);
         let has_stayed = pairing.stayed(old, new);
-        if has_stayed && was.name == is.name {
+        let is_rebased =
+            || was.class().zip(is.class()).is_some_and(|(old, new)| old.def.args.len() > new.def.args.len());
+        if has_stayed && was.name == is.name && !(is_rebased() && test_weakened::is_collected(before, was)) {
             return;
         }
         let at = |rule, message: String| {
@@ -111,7 +114,7 @@ impl<'s> Differ<'_, 's> {
             None => was.env.is_module() == is.env.is_module(),
         };
         let found = if test_weakened::is_collected(before, was) {
-            (!test_weakened::is_collected(after, is))
+            (!test_weakened::is_collected(after, is) && test_weakened::holds_tests(after, is))
                 .then(|| at(&test_weakened::RULE, format!("`{}` is no longer collected as a test", is.name)))
         } else if !has_stayed && (was.env.class().is_some() || is.env.class().is_some()) && !is_still_found() {
             Some(at(&behaviour_changed::RULE, format!("`{}` moved to `{}`", was.path, is.path)))
@@ -126,27 +129,6 @@ impl<'s> Differ<'_, 's> {
             })
         };
         self.record(Part::Header, Some(was), Some(is), found);
-    }
-
-    /// Whether code that we cannot resolve may still ask for a definition by the name that it had.
-    fn is_still_named(&self, old: &Unit<'s>) -> bool {
-        let after = &self.comparison.after;
-        let is_aliased = || {
-            self.comparison
-                .counterpart(&self.comparison.before, old.module())
-                .is_some_and(|module| old.env.is_module() && after.global(module, old.name, u32::MAX).exists())
-        };
-        let names_it = |module| {
-            let text = after.module(module).text();
-            let is_member =
-                |before: &str| old.env.class().is_some() && (before.ends_with('.') || before.ends_with("def "));
-            occurrences(text, old.name).any(|at| {
-                is_member(&text[..at])
-                    || (text[at + old.name.len()..].starts_with(['"', '\''])
-                        && text[..at].ends_with(['"', '\'', '.', ':']))
-            })
-        };
-        !matches!(old.kind, UnitKind::Module) && !is_aliased() && after.mentioning(old.name).any(names_it)
     }
 
     pub(super) fn removed(&mut self, old: usize) {
@@ -186,6 +168,9 @@ impl<'s> Differ<'_, 's> {
             })
         };
         let rule = match () {
+            () if is_test && test_weakened::is_excused(self.comparison, pairing, unit) => {
+                Some(&behaviour_changed::RULE)
+            }
             () if is_test => Some(&test_weakened::RULE),
             () if self.has_effects(before, unit) => Some(&operation_dropped::RULE),
             () if unit.name == "__all__" || unit.name == "pytestmark" => None,
@@ -284,42 +269,4 @@ impl<'s> Differ<'_, 's> {
         self.value(project, unit)
             .is_some_and(|value| value.all().any(|part| part.kind == Kind::Call && !MAKERS.contains(&part.name())))
     }
-}
-
-/// Whether the class's variables are fields or members, which count by their names, order and annotations.
-pub fn has_fields<'s>(project: &Project<'s>, class: ClassRef<'s>) -> bool {
-    let info = project.class(class);
-    !class.def.decorators.is_empty()
-        || info.has_foreign_base()
-        || info.is_enum()
-        || project.has_metaclass(class)
-        || info.externals().any(|base| matches!(base, "typing.NamedTuple" | "typing.TypedDict" | "pydantic.BaseModel"))
-}
-
-/// Whether Python, a base class, a decorator or a dispatcher may pick a definition up without any code naming it.
-fn is_found_by_name<'s>(project: &Project<'s>, unit: &Unit<'s>) -> bool {
-    let is_registered = match unit.kind {
-        UnitKind::Function(function) => project.traits(function).is_opaque,
-        UnitKind::Class(class) => project.class(class).style.has_unknown_decorator || project.has_metaclass(class),
-        UnitKind::Variable(_) => {
-            unit.env.class().is_some_and(|class| has_fields(project, class)) && !unit.name.starts_with('_')
-        }
-        UnitKind::Module => return false,
-    };
-    let is_dispatched = |class: ClassRef<'s>| {
-        let info = project.class(class);
-        let has_base_for_it = info.has_foreign_base() || project.inherited(&info.ancestors[1..], unit.name).exists();
-        let builds_names =
-            || info.lineage().any(|class| project.module(class.module).source(class.def.span).contains("getattr(self"));
-        (has_base_for_it && !unit.name.starts_with('_'))
-            || project.inherited(&info.ancestors[1..], unit.name).exists()
-            || (!unit.name.starts_with('_') && builds_names())
-    };
-    let is_setting = matches!(unit.kind, UnitKind::Variable(_))
-        && ["settings", "conf", "config", "conftest"]
-            .iter()
-            .any(|name| project.info(unit.module()).name.split('.').any(|part| part == *name))
-        && project.mentioning(unit.name).nth(1).is_none()
-        && occurrences(project.module(unit.module()).text(), unit.name).nth(1).is_none();
-    is_dunder(unit.name) || is_registered || is_setting || unit.env.class().is_some_and(is_dispatched)
 }

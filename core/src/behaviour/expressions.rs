@@ -1,10 +1,14 @@
 //! Narrows a difference between two terms down to the parts that differ.
 
+use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::rules::{behaviour_changed, constant_change, default_drift, operation_dropped, operator_change, sign_flip};
 use super::{Found, Sides, statements};
 use crate::flow::{Kind, Term};
+
+/// Of a table with more changed items than this, only the first is shown.
+const MAX_CHANGED_ITEMS: usize = 200;
 
 pub fn differences(sides: Sides, old: &Term, new: &Term, found: &mut Vec<Found>) {
     if old.hash == new.hash {
@@ -86,6 +90,12 @@ pub fn each_change<'t>(
     let in_place: Vec<_> = old.iter().zip(new).filter(|(was, is)| was.hash != is.hash).collect();
     if old.len() == new.len() && in_place.len() <= 1 && in_place.iter().all(|(was, is)| can_pair(was, is)) {
         return in_place.into_iter().for_each(|(was, is)| visit(Some(was), Some(is)));
+    }
+    let start = old.iter().zip(new).take_while(|(was, is)| was.hash == is.hash).count();
+    let known: FxHashSet<u64> = hashes[0].iter().copied().collect();
+    let shared = hashes[1].iter().filter(|hash| known.contains(hash)).count();
+    if old.len().max(new.len()) > shared + MAX_CHANGED_ITEMS {
+        return visit(old.get(start), new.get(start));
     }
     let (mut removed, mut added): (Vec<&Term>, Vec<&Term>) = Default::default();
     for operation in capture_diff_slices(Algorithm::Myers, &hashes[0], &hashes[1])

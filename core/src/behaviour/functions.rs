@@ -110,6 +110,7 @@ impl<'d, 's> Differ<'d, 's> {
             &is,
             |one, other| one.name() == other.name(),
             |old, new| match (old, new) {
+                (Some(old), Some(new)) if old.hash == new.hash => found.push(sides.moved(old, new)),
                 (Some(old), Some(new)) => match test_weakened::in_decorator(sides, Some(old), new) {
                     Some(weakened) => found.push(weakened),
                     None => expressions::differences(sides, old, new, &mut found),
@@ -117,7 +118,7 @@ impl<'d, 's> Differ<'d, 's> {
                 (Some(old), None) => {
                     let rule = match () {
                         () if sides.is_test => &behaviour_changed::RULE,
-                        () if guard_removed::names_a_check(old.name()) => &guard_removed::RULE,
+                        () if super::guards::names_a_check(old.name()) => &guard_removed::RULE,
                         () => &operation_dropped::RULE,
                     };
                     found.push(Found::new(

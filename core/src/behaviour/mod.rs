@@ -1,14 +1,18 @@
 //! A diff of meaning: pairs definitions across a change, puts each in a normal form, and names what is left.
 
 mod alignment;
+mod assertions;
 mod bodies;
 mod containers;
 mod definitions;
 mod expressions;
 mod functions;
+mod guards;
 mod lens;
+mod ordering;
 pub mod rules;
 mod statements;
+mod visibility;
 
 use self::lens::Translation;
 use crate::change::{Change, Comparison, Pairing, Unit, UnitKind};
@@ -198,6 +202,11 @@ impl Sides<'_, '_> {
 
     fn is(self, term: &Term) -> String {
         quote(&self.comparison.after, term)
+    }
+
+    fn moved(self, old: &Term, new: &Term) -> Found {
+        let message = format!("{} has another place in the order", self.is(new));
+        Found::new(&rules::behaviour_changed::RULE, message, Some(old), Some(new))
     }
 
     fn became(self, rule: &'static Rule, old: &Term, new: &Term) -> Found {

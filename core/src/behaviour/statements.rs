@@ -4,11 +4,16 @@ use rustc_hash::FxHashSet;
 
 use super::alignment::Alignment;
 use super::rules::{
-    behaviour_changed, exception_swallowed, guard_bypassed, guard_removed, operation_dropped, operator_change,
-    test_weakened,
+    behaviour_changed, default_drift, exception_swallowed, guard_bypassed, guard_removed, operation_dropped,
+    operator_change, test_weakened,
 };
 use super::{Found, Sides, expressions};
 use crate::flow::{Condition, Kind, Origin, Step, Steps, Term};
+use crate::project::{FunctionRef, Member};
+
+/// A body of more steps than this, or with more changed steps, is generated or rewritten. It gets one diagnostic.
+const MAX_STEPS: usize = 1000;
+const MAX_CHANGED_STEPS: usize = 200;
 
 /// Two aligned bodies, for the rules to look at.
 pub struct Edit<'a, 's, 't> {
@@ -22,7 +27,15 @@ pub struct Edit<'a, 's, 't> {
 
 /// Never empty.
 pub fn differences(sides: Sides, old: &Term, new: &Term, expanded: Option<&Term>) -> Vec<Found> {
-    let edit = Edit { sides, steps: Alignment::of(old, new), old_body: old, new_body: new, expanded };
+    let (was, is) = (Steps::of(old), Steps::of(new));
+    let steps = (was.0.len().max(is.0.len()) <= MAX_STEPS).then(|| Alignment::of(was, is));
+    let changes = |steps: &Alignment| steps.removed().count() + steps.added().count() + steps.edited.len();
+    let Some(steps) = steps.filter(|steps| changes(steps) <= MAX_CHANGED_STEPS) else {
+        let (was, is) = old.parts.iter().zip(&new.parts).find(|(was, is)| was.hash != is.hash).unwrap_or((old, new));
+        let message = "the code changed from here on, and there is too much of it to list the differences";
+        return vec![Found::new(&behaviour_changed::RULE, message, Some(was), Some(is))];
+    };
+    let edit = Edit { sides, steps, old_body: old, new_body: new, expanded };
     let mut found = Vec::new();
     edit.steps.edited.iter().for_each(|&old| edit.edited(old, &mut found));
     edit.removed(&mut found);
@@ -35,23 +48,29 @@ pub fn differences(sides: Sides, old: &Term, new: &Term, expanded: Option<&Term>
     found
 }
 
-impl Edit<'_, '_, '_> {
+impl<'s> Edit<'_, 's, '_> {
+    /// The method of the same class, or the function of the same module, that an old call names.
+    pub fn callee(&self, call: &Term) -> Option<FunctionRef<'s>> {
+        let (project, Origin { module, span }) = (&self.sides.comparison.before, call.origin);
+        let class = project.env_at(module, span).function().and_then(|function| function.owner);
+        let method = class.map(|class| project.instance_member(class, call.name())).filter(Member::exists);
+        project.function_in(method.unwrap_or_else(|| project.global(module, call.name(), u32::MAX)))
+    }
+
     fn edited(&self, old: usize, found: &mut Vec<Found>) {
         let Some(new) = self.steps.successors[old] else { return };
         let (was, is, start) = (&self.steps.old.0[old], &self.steps.new.0[new], found.len());
-        let whole = test_weakened::in_edit(self.sides, was.term, is.term)
+        let whole = test_weakened::in_edit(self, was.term, is.term)
+            .or_else(|| default_drift::in_edit(self, was, is))
             .or_else(|| exception_swallowed::in_edit(self, was.term, is.term))
-            .or_else(|| guard_removed::in_edit(self, was, is))
-            .or_else(|| guard_bypassed::in_edit(self, was, is));
+            .or_else(|| guard_removed::in_edit(self, old, is))
+            .or_else(|| guard_bypassed::in_edit(self, was, new));
         match whole {
             Some(whole) => found.push(whole),
-            None if was.term.kind == Kind::Handler => was
-                .term
-                .parts
-                .iter()
-                .zip(&is.term.parts)
-                .take(2)
-                .for_each(|(old, new)| expressions::differences(self.sides, old, new, found)),
+            // Its variable comes and goes with the statements that use it.
+            None if was.term.kind == Kind::Handler => {
+                expressions::differences(self.sides, &was.term.parts[0], &is.term.parts[0], found)
+            }
             None => expressions::differences(self.sides, was.term, is.term, found),
         }
         for found in &mut found[start..] {
@@ -100,12 +119,15 @@ impl Edit<'_, '_, '_> {
         let mut absorbed = FxHashSet::default();
         for new in self.steps.added() {
             let step = &self.steps.new.0[new];
-            if absorbed.contains(&new) || is_implicit(step.term) {
+            if absorbed.contains(&new) {
                 continue;
             }
             let named = test_weakened::in_addition(self, new)
                 .or_else(|| exception_swallowed::in_addition(self, new))
                 .or_else(|| guard_bypassed::in_addition(self, new));
+            if named.is_none() && is_implicit(step.term) {
+                continue;
+            }
             let mut one = named.unwrap_or_else(|| {
                 Found::new(
                     &behaviour_changed::RULE,
@@ -202,12 +224,20 @@ impl Edit<'_, '_, '_> {
             };
             let is_reported = found.iter().any(|found| found.after.exact == Some(is.term.origin));
             if let Some(other) = (0..steps.old.0.len()).find(is_crossed).filter(|_| !is_reported) {
+                let (check, work) = (old.min(other), old.max(other));
+                let bypass = steps.successors[work].filter(|_| steps.old.0[check].branches.is_none()).and_then(|now| {
+                    guard_bypassed::escaped(self, (&steps.old.0[work], &steps.new.0[now]), &steps.old.0[check])
+                });
                 let message = format!(
                     "{} and {} now run in the other order",
                     self.sides.is(is.term),
                     self.sides.was(steps.old.0[other].term)
                 );
-                found.push(Found::new(&behaviour_changed::RULE, message, Some(was.term), Some(is.term)));
+                found.push(
+                    bypass.unwrap_or_else(|| {
+                        Found::new(&behaviour_changed::RULE, message, Some(was.term), Some(is.term))
+                    }),
+                );
             }
         }
     }
@@ -245,15 +275,12 @@ fn is_implicit(term: &Term) -> bool {
 /// The unmatched steps in the block of a guard or a handler, which came or went with it.
 fn exit_block(steps: &Steps, head: usize, partners: &[Option<usize>]) -> Vec<usize> {
     let step = &steps.0[head];
-    let Some(holds) = step.guard().map(|(outcome, _)| outcome).or((step.term.kind == Kind::Handler).then_some(true))
-    else {
+    let stops = super::guards::stops_when(steps, head).or(step.guard().map(|(outcome, _)| outcome));
+    let Some(holds) = stops.or((step.term.kind == Kind::Handler).then_some(true)) else {
         return Vec::new();
     };
-    let is_inside = |&index: &usize| {
-        partners[index].is_none()
-            && steps.0[index].path.conditions().any(|condition| condition == Condition { step: head, holds })
-    };
-    (head + 1..steps.0.len()).filter(is_inside).collect()
+    let inside = super::guards::behind(steps, Condition { step: head, holds });
+    inside.map(|(index, _)| index).filter(|&index| partners[index].is_none()).collect()
 }
 
 fn extent(steps: &Steps, head: usize, inside: &[usize]) -> Origin {

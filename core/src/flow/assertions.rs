@@ -3,10 +3,11 @@
 use super::{Kind, Term, operators};
 use crate::python::Op;
 
-const COMPARISONS: [(&str, Op); 15] = [
+const COMPARISONS: [(&str, Op); 16] = [
     ("Equal", Op::Eq),
     ("Equals", Op::Eq),
     ("ListEqual", Op::Eq),
+    ("TupleEqual", Op::Eq),
     ("DictEqual", Op::Eq),
     ("SetEqual", Op::Eq),
     ("MultiLineEqual", Op::Eq),
@@ -83,4 +84,24 @@ pub fn plain_manager(manager: Term) -> Term {
         _ => return manager,
     };
     Term::of(Kind::Call, [Term::leaf(Kind::Global, path, origin)].into_iter().chain(args).collect(), origin)
+}
+
+/// What unittest's `caught.exception` holds, pytest calls `caught.value`.
+pub fn plain_exceptions(body: &mut Term) {
+    let holders: Vec<_> = body
+        .all()
+        .filter(|term| term.kind == Kind::Binding && term.parts.len() == 2 && term.parts[0].name() == "raises")
+        // A call that `plain_manager` made up has one place for all its parts.
+        .filter(|binding| binding.parts[0].parts.first().is_some_and(|callee| callee.origin == binding.parts[0].origin))
+        .map(|binding| binding.parts[1].label.clone())
+        .collect();
+    body.rewrite(&mut |term| {
+        if term.kind == Kind::Attribute && term.parts[0].kind == Kind::Local && holders.contains(&term.parts[0].label) {
+            match term.label.as_str() {
+                "exception" => term.label = "value".into(),
+                "value" => term.label = "no value".into(),
+                _ => {}
+            }
+        }
+    });
 }

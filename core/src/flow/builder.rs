@@ -1,9 +1,9 @@
 //! Turns expressions and functions into terms.
 
-use super::{Kind, Origin, Term, operators};
-use crate::project::{Binding, Env, FunctionRef, ModuleId, Project, Role, Scope};
+use super::{Kind, Origin, Term, assertions, idioms, operators};
+use crate::project::{Binding, Env, FunctionRef, ModuleId, Project, Role, Scope, Symbol};
 use crate::python::{
-    Arg, ArgKind, Comprehension, Expr, ExprKind, Function, Name, Param, Span, Stmt, StringPart, unparse,
+    Arg, ArgKind, Comprehension, Expr, ExprKind, Function, Name, Op, Param, Span, Stmt, StringPart, unparse,
 };
 
 /// What to see through while terms are built.
@@ -44,6 +44,12 @@ pub struct Builder<'b, 's> {
     /// The helpers that are being inlined.
     pub(super) callers: Vec<FunctionRef<'s>>,
     pub(super) inlined: Vec<FunctionRef<'s>>,
+    /// How often a helper's body has been built, whether or not it could then be used.
+    pub(super) attempts: usize,
+    /// The calls whose helpers were put in front of their statement, and the variable that holds each result.
+    pub(super) hoisted: Vec<(Span, Name)>,
+    /// The constants that were replaced by their values.
+    pub(super) constants: Vec<Symbol<'s>>,
     pub(super) is_test: bool,
     /// Inside a `try`, where an import that fails is part of the logic.
     pub(super) is_trying: bool,
@@ -59,6 +65,9 @@ impl<'b, 's> Builder<'b, 's> {
             variables: Vec::new(),
             callers: Vec::new(),
             inlined: Vec::new(),
+            attempts: 0,
+            hoisted: Vec::new(),
+            constants: Vec::new(),
             is_test,
             is_trying: false,
         }
@@ -67,7 +76,11 @@ impl<'b, 's> Builder<'b, 's> {
     /// A function's body, not yet simplified or sealed.
     pub fn body(&mut self, def: &'s Function) -> Term {
         let body = self.project.module(self.module()).body(def);
-        self.inside(def, "", |builder| builder.block(body, def.span))
+        let mut block = self.inside(def, "", |builder| builder.block(body, def.span));
+        if self.is_test {
+            assertions::plain_exceptions(&mut block);
+        }
+        block
     }
 
     pub fn enter(&mut self, env: Env<'s>) {
@@ -77,6 +90,11 @@ impl<'b, 's> Builder<'b, 's> {
     /// The helpers whose bodies have been taken in.
     pub fn inlined(&self) -> &[FunctionRef<'s>] {
         &self.inlined
+    }
+
+    /// The constants whose values have been taken in.
+    pub fn constants(&self) -> &[Symbol<'s>] {
+        &self.constants
     }
 
     /// Runs `build` with the function's variables in sight, each labelled with `suffix`.
@@ -118,15 +136,22 @@ impl<'b, 's> Builder<'b, 's> {
         match &expr.kind {
             ExprKind::Name(_) | ExprKind::Attribute { .. } => self.reference(expr),
             ExprKind::Literal(_) => Term::leaf(Kind::Literal, unparse(expr), origin),
-            ExprKind::Call { callee, args } => {
-                self.inlined_value(expr).unwrap_or_else(|| self.call(callee, args, origin))
+            ExprKind::Call { .. }
+                if let Some((_, result)) = self.hoisted.iter().find(|(call, _)| *call == expr.span) =>
+            {
+                Term::leaf(Kind::Local, result.clone(), origin)
             }
+            ExprKind::Call { callee, args } => self
+                .inlined_value(expr)
+                .or_else(|| self.formatted(callee, args, origin))
+                .unwrap_or_else(|| self.call(callee, args, origin)),
             ExprKind::Subscript { value, index } => Term::of(Kind::Subscript, self.exprs([&**value, &**index]), origin),
             ExprKind::Slice(bounds) => {
                 other("slice", bounds.iter().map(|bound| self.optional(bound.as_ref(), expr.span)).collect())
             }
             ExprKind::Formatted { is_template, parts } => {
-                other(if *is_template { "template" } else { "format" }, self.string_parts(parts, origin))
+                let parts = self.string_parts(parts, origin);
+                if *is_template { other("template", parts) } else { idioms::format(parts, origin) }
             }
             ExprKind::Tuple(items) => collection("tuple", self.exprs(items)),
             ExprKind::List(items) => collection("list", self.exprs(items)),
@@ -147,7 +172,11 @@ impl<'b, 's> Builder<'b, 's> {
             }
             ExprKind::Compare { first, rest } => {
                 let first = self.expr(first);
-                operators::chain(first, rest.iter().map(|(op, operand)| (*op, self.expr(operand))).collect(), origin)
+                let operand = |(op, operand): &'s (Op, Expr)| match op {
+                    Op::In | Op::NotIn => (*op, self.searched(operand)),
+                    _ => (*op, self.expr(operand)),
+                };
+                operators::chain(first, rest.iter().map(operand).collect(), origin)
             }
             ExprKind::Logical { op, operands } => operators::logical(*op, self.exprs(operands), origin),
             ExprKind::Conditional { test, then, otherwise } => {
@@ -231,10 +260,12 @@ impl<'b, 's> Builder<'b, 's> {
                 StringPart::Text(text) => Term::leaf(Kind::Literal, crate::python::string_repr(text), origin),
                 StringPart::Value(value) => self.expr(value),
                 // `{x=}` prints its own source.
-                StringPart::Format(format) if format.starts_with('=') => {
-                    let field = terms
-                        .last()
-                        .map_or("", |value| self.project.module(value.origin.module).source(value.origin.span));
+                StringPart::Format(format) if format.trim_start().starts_with('=') => {
+                    let field = terms.last().map_or("", |value| {
+                        let (text, span) = (self.project.module(value.origin.module).text(), value.origin.span.range());
+                        let end = text[span.end..].find('=').map_or(span.end, |offset| span.end + offset);
+                        &text[text[..span.start].rfind('{').unwrap_or(span.start)..end]
+                    });
                     Term::leaf(Kind::Literal, [field, format].concat(), origin)
                 }
                 StringPart::Format(format) => Term::leaf(Kind::Literal, format, origin),
@@ -246,7 +277,7 @@ impl<'b, 's> Builder<'b, 's> {
 
     /// The parts are each clause's binding and conditions, then the key and the element.
     fn comprehension(&mut self, comprehension: &'s Comprehension, origin: Origin) -> Term {
-        let mut outermost = Some(self.expr(&comprehension.clauses[0].iterable));
+        let mut outermost = Some(self.searched(&comprehension.clauses[0].iterable));
         let mut names = Vec::new();
         for clause in &comprehension.clauses {
             clause.target.for_each_unpacked(&mut |target| names.extend(target.as_name()));

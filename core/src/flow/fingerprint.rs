@@ -5,7 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Kind, Term, operators};
+use super::{Kind, Term, operators, order};
 use crate::python::Op;
 
 fn mix(parts: impl Hash) -> u64 {
@@ -14,11 +14,29 @@ fn mix(parts: impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// The hash of `return` with this literal.
+fn returns(literal: &str) -> u64 {
+    mix((Kind::Return, "", [mix((Kind::Literal, literal, [0_u64; 0].as_slice()))].as_slice()))
+}
+
+/// The hash of `continue`.
+fn repeats() -> u64 {
+    mix((Kind::Continue, "", [0_u64; 0].as_slice()))
+}
+
 /// What runs next after each way of ending a block.
 #[derive(Clone, Copy)]
 struct Next {
     fallthrough: u64,
     leave: u64,
+}
+
+impl Next {
+    /// As seen from inside a `with` or a `try`. Only a bare jump is the same there as it is outside.
+    fn outside(self) -> Self {
+        let beyond = |next| if next == returns("None") || next == repeats() { next } else { mix(("outside", next)) };
+        Self { fallthrough: beyond(self.fallthrough), leave: beyond(self.leave) }
+    }
 }
 
 impl Term {
@@ -42,8 +60,7 @@ impl Term {
     }
 
     fn body_hash(&self) -> u64 {
-        let returns_none = mix((Kind::Return, "", [mix((Kind::Literal, "None", [0_u64; 0].as_slice()))].as_slice()));
-        paths(self, Next { fallthrough: returns_none, leave: 0 })
+        paths(self, Next { fallthrough: returns("None"), leave: 0 })
     }
 
     fn own_hash(&self) -> u64 {
@@ -66,7 +83,7 @@ impl Term {
     }
 
     fn can_swap(&self) -> bool {
-        !self.parts.iter().all(Term::has_effects)
+        order::can_swap(&self.parts[0], &self.parts[1])
     }
 }
 
@@ -82,10 +99,11 @@ fn paths(term: &Term, next: Next) -> u64 {
         }
         Kind::Inlined => paths(&term.parts[0], Next { leave: next.fallthrough, ..next }),
         Kind::Leave => next.leave,
+        Kind::Return if is_boolean(&term.parts[0]) => choice(&term.parts[0], returns("True"), returns("False")),
+        Kind::Assert if term.parts.len() == 1 => choice(&term.parts[0], next.fallthrough, mix("fails")),
         Kind::Return | Kind::Raise | Kind::Break | Kind::Continue => term.hash,
         Kind::While | Kind::For => {
-            let repeats = mix((Kind::Continue, "", [0_u64; 0].as_slice()));
-            let (body, exhausted) = (paths(&term.parts[1], then(repeats)), paths(&term.parts[2], next));
+            let (body, exhausted) = (paths(&term.parts[1], then(repeats())), paths(&term.parts[2], next));
             let head = if term.kind == Kind::While {
                 choice(&term.parts[0], body, exhausted)
             } else {
@@ -94,12 +112,44 @@ fn paths(term: &Term, next: Next) -> u64 {
             // `break` goes past the `else` block.
             mix((term.kind, head, next.fallthrough))
         }
-        // Where a helper is left from inside one of these, the place that it goes on from counts too.
-        Kind::Try | Kind::With | Kind::Match if term.all().any(|inner| inner.kind == Kind::Leave) => {
-            mix((term.hash, next.fallthrough, next.leave))
+        // A manager may swallow an exception, and so go on to what follows even if its block never does.
+        Kind::With => mix((term.parts[0].hash, paths(&term.parts[1], next.outside()), next.fallthrough)),
+        Kind::Try => {
+            let [body, handlers @ .., orelse, finally] = term.parts.as_slice() else { return term.hash };
+            let next = next.outside();
+            let success = if orelse.parts.is_empty() { next.fallthrough } else { mix(("else", paths(orelse, next))) };
+            let start = mix((paths(body, Next { fallthrough: success, ..next }), finally.hash));
+            let start =
+                if finally.all().any(|inner| inner.kind == Kind::Leave) { mix((start, next.leave)) } else { start };
+            handlers.iter().fold(start, |hash, handler| {
+                let head = (handler.label.as_str(), handler.parts[0].hash, handler.parts[1].hash);
+                mix((hash, head, paths(&handler.parts[2], next)))
+            })
         }
+        Kind::Match => term.parts[1..].chunks(2).fold(mix((term.parts[0].hash, next.fallthrough)), |hash, case| {
+            mix((hash, case[0].hash, paths(&case[1], next)))
+        }),
         _ => mix((term.hash, next.fallthrough)),
     }
+}
+
+/// Whether the value is `True` or `False`. A comparison is taken to be, although one of arrays is not.
+fn is_boolean(value: &Term) -> bool {
+    match value.kind {
+        Kind::Logical(_) => value.parts.iter().all(is_boolean),
+        Kind::Call => matches!(
+            value.parts[0].label.as_str(),
+            "builtins.bool" | "builtins.isinstance" | "builtins.any" | "builtins.all"
+        ),
+        kind => matches!(kind, Kind::Unary(Op::Not) | Kind::Compare(_)),
+    }
+}
+
+/// Sets are not ordered: both `a <= b` and `a > b` can be false.
+fn is_set(value: &Term) -> bool {
+    value.is(Kind::Collection, "set")
+        || value.is(Kind::Deferred, "Set")
+        || (value.kind == Kind::Call && matches!(value.name(), "set" | "frozenset" | "keys" | "items"))
 }
 
 /// Takes `not`, `and` and `or` apart. `not a < b` is taken for `a >= b`, which holds unless a value is NaN or a set.
@@ -124,6 +174,7 @@ fn choice(test: &Term, yes: u64, no: u64) -> u64 {
         {
             choice(&test.parts[1], yes, no)
         }
+        Kind::Compare(Op::LtEq | Op::GtEq) if test.parts.iter().any(is_set) => mix((test.hash, yes, no)),
         Kind::Compare(op) => match (op, [test.parts[0].hash, test.parts[1].hash]) {
             (Op::LtEq, [left, right]) if test.can_swap() => relation(Op::Lt, [right, left], no, yes),
             (Op::NotEq | Op::IsNot | Op::NotIn | Op::LtEq | Op::GtEq, operands) => {

@@ -1,12 +1,16 @@
 //! Puts a helper's body in place of its call.
 
+use super::order::{Search, first_use};
+use super::passing::{
+    MAX_COPIED_TERMS, drop_final_leaves, is_same_variables, pass_arguments, replace_returns, share_result_variables,
+};
 use super::{Builder, Kind, Origin, Term, simplify};
 use crate::project::{Arguments, FunctionRef, Receiver, Value};
-use crate::python::{Arg, ArgKind, Expr, ExprKind, Name, Op, Stmt, StmtKind};
+use crate::python::{Arg, ArgKind, Expr, ExprKind, Name, Op, Stmt, StmtKind, visit};
 
 const MAX_DEPTH: usize = 4;
 /// In one function. Helpers that each call several others would otherwise multiply.
-const MAX_INLINED: usize = 64;
+const MAX_ATTEMPTS: usize = 256;
 
 /// A helper's body with its arguments in place. It still has its `Return`s.
 struct Expansion {
@@ -17,12 +21,62 @@ struct Expansion {
     suffix: String,
 }
 
+impl Expansion {
+    fn as_value(&self) -> Option<Term> {
+        simplify::as_value(&self.body).filter(|_| self.setup.is_empty())
+    }
+
+    /// Spells out the `return` at the end.
+    fn end(&mut self, origin: Origin) {
+        if self.body.exit().is_none() && !always_returns(&self.body) {
+            self.body.parts.push(Term::of(Kind::Return, vec![Term::leaf(Kind::Literal, "None", origin)], origin));
+        }
+    }
+
+    /// As statements that leave the result in `target`. If `is_watched`, a handler may read the target too early.
+    fn assign(self, target: Option<Term>, is_watched: bool, origin: Origin, out: &mut Vec<Term>) {
+        let Self { mut setup, mut body, suffix } = self;
+        if let Some(target) = target.as_ref().filter(|_| !is_watched) {
+            share_result_variables(&mut setup, &mut body, target, &suffix);
+        }
+        replace_returns(&mut body, &mut |value, at| {
+            let kept = match &target {
+                Some(target) if is_same_variables(target, &value) => None,
+                Some(target) => Some(Term::of(Kind::Assign, vec![target.clone(), value], at)),
+                None => (!value.parts.is_empty()).then(|| Term::of(Kind::Effect, vec![value], at)),
+            };
+            kept.into_iter().chain([Term::of(Kind::Leave, Vec::new(), at)]).collect()
+        });
+        drop_final_leaves(&mut body);
+        out.append(&mut setup);
+        if body.all().any(|term| term.kind == Kind::Leave) {
+            out.push(Term::of(Kind::Inlined, vec![body], origin));
+        } else {
+            out.append(&mut body.parts);
+        }
+    }
+}
+
+/// Unlike `Term::exit`, this looks into a `try`, and takes it that a file or a lock swallows no exception.
+fn always_returns(block: &Term) -> bool {
+    block.parts.last().is_some_and(|last| match (last.kind, last.parts.as_slice()) {
+        (Kind::With, [binding, body]) => {
+            let manager = binding.parts[0].name();
+            (manager == "open" || manager.ends_with("lock")) && always_returns(body)
+        }
+        (Kind::Try, [body, handlers @ .., orelse, _]) => {
+            (always_returns(body) || always_returns(orelse))
+                && handlers.iter().all(|handler| always_returns(&handler.parts[2]))
+        }
+        _ => last.exit().is_some(),
+    })
+}
+
 impl<'s> Builder<'_, 's> {
     /// A call of a helper that only returns an expression.
     pub(super) fn inlined_value(&mut self, call: &'s Expr) -> Option<Term> {
         let known = self.inlined.len();
-        let Expansion { setup, body, .. } = self.expand(call, false)?;
-        let value = simplify::as_value(&body).filter(|_| setup.is_empty());
+        let value = self.expand(call, false)?.as_value();
         self.inlined.truncate(if value.is_some() { usize::MAX } else { known });
         value
     }
@@ -42,38 +96,60 @@ impl<'s> Builder<'_, 's> {
             }
             _ => return None,
         };
-        let origin = self.origin(stmt.span);
-        let Expansion { mut setup, mut body, suffix } = match &value.kind {
+        let mut expansion = match &value.kind {
             ExprKind::Await(call) => self.expand(call, true),
             _ => self.expand(value, false),
         }?;
-        if body.exit().is_none() {
-            body.parts.push(Term::of(Kind::Return, vec![Term::leaf(Kind::Literal, "None", origin)], origin));
-        }
+        expansion.end(self.origin(stmt.span));
         if matches!(stmt.kind, StmtKind::Return(_)) {
-            out.extend(setup.into_iter().chain(body.parts));
-            return Some(());
-        }
-        let target = target.map(|target| self.target(target));
-        if let Some(target) = &target {
-            share_result_variables(&mut setup, &mut body, target, &suffix);
-        }
-        replace_returns(&mut body, &mut |value, at| {
-            let kept = match &target {
-                Some(target) if is_same_variables(target, &value) => None,
-                Some(target) => Some(Term::of(Kind::Assign, vec![target.clone(), value], at)),
-                None => value.has_effects().then(|| Term::of(Kind::Effect, vec![value], at)),
-            };
-            kept.into_iter().chain([Term::of(Kind::Leave, Vec::new(), at)]).collect()
-        });
-        out.append(&mut setup);
-        let leaves = body.all().filter(|term| term.kind == Kind::Leave).count();
-        if leaves == 0 || (leaves == 1 && body.parts.pop_if(|last| last.kind == Kind::Leave).is_some()) {
-            out.append(&mut body.parts);
+            out.extend(expansion.setup.into_iter().chain(expansion.body.parts));
         } else {
-            out.push(Term::of(Kind::Inlined, vec![body], origin));
+            let target = target.map(|target| self.target(target));
+            expansion.assign(target, self.is_trying, self.origin(stmt.span), out);
         }
         Some(())
+    }
+
+    /// Puts helpers of several statements in front of the statement that calls them before it does anything else.
+    pub(super) fn hoist_helpers(&mut self, stmt: &'s Stmt, out: &mut Vec<Term>) {
+        let (header, is_handled): (&'s Expr, bool) = match &stmt.kind {
+            _ if !self.lens.resolves() || self.env.function().is_none() => return,
+            StmtKind::Expr(value) | StmtKind::Return(Some(value)) | StmtKind::Assign { value: Some(value), .. } => {
+                (value, true)
+            }
+            StmtKind::If { branches, .. } => (&branches[0].test, true),
+            StmtKind::AugAssign { target, value, .. } if target.as_name().is_some() => (value, false),
+            StmtKind::For { iterable, .. } => (iterable, false),
+            _ => return,
+        };
+        let whole: &Expr = match (&stmt.kind, &header.kind) {
+            (StmtKind::If { .. }, ExprKind::Unary { op: Op::Not, operand }) => operand,
+            _ => header,
+        };
+        let mut calls = Vec::new();
+        visit::expressions(header, &mut |part| {
+            let name = part.as_call().and_then(|(callee, _)| callee.last_name());
+            let is_wanted =
+                name.is_some_and(|name| self.lens.may_inline(name)) && !(is_handled && part.span == whole.span);
+            calls.extend(is_wanted.then_some(part));
+        });
+        calls.sort_by_key(|call| call.span.end);
+        for call in calls.into_iter().take(if self.attempts < MAX_ATTEMPTS { MAX_DEPTH } else { 0 }) {
+            let (known, origin) = (self.inlined.len(), self.origin(call.span));
+            self.hoisted.push((call.span, "#probe".into()));
+            let is_first = matches!(first_use(&mut self.expr(header), "#probe", true), Search::Found(_));
+            self.hoisted.pop();
+            self.inlined.truncate(known);
+            match is_first.then(|| self.expand(call, false)).flatten() {
+                Some(mut expansion) if expansion.as_value().is_none() => {
+                    let result: Name = ["result", &expansion.suffix, "#"].into_iter().collect();
+                    expansion.end(origin);
+                    expansion.assign(Some(Term::leaf(Kind::Local, result.clone(), origin)), false, origin, out);
+                    self.hoisted.push((call.span, result));
+                }
+                _ => self.inlined.truncate(known),
+            }
+        }
     }
 
     /// A helper of several statements whose results are all `True` or `False` decides between the branches itself.
@@ -95,6 +171,10 @@ impl<'s> Builder<'_, 's> {
             return None;
         }
         let mut blocks = [self.block(&branches[0].body, stmt.span), self.block(orelse, stmt.span)];
+        if returns * blocks.iter().flat_map(Term::all).count() > MAX_COPIED_TERMS {
+            self.inlined.truncate(known);
+            return None;
+        }
         if !holds {
             blocks.reverse();
         }
@@ -131,7 +211,7 @@ impl<'s> Builder<'_, 's> {
             || is_recursive
             || is_nested
             || self.callers.len() >= MAX_DEPTH
-            || self.inlined.len() >= MAX_INLINED
+            || self.attempts >= MAX_ATTEMPTS
             || !self.lens.inlines(function)
         {
             return None;
@@ -144,18 +224,35 @@ impl<'s> Builder<'_, 's> {
             _ => None,
         };
         self.inlined.push(function);
+        self.attempts += 1;
         let suffix = format!("'{}", self.inlined.len());
         let mut inner = Builder::new(project, self.lens, project.env_at(function.module, function.def.span));
         (inner.callers, inner.inlined) =
             ([self.callers.as_slice(), &[function]].concat(), std::mem::take(&mut self.inlined));
+        inner.attempts = self.attempts;
+        // The helper's comprehensions go on from the numbers of those around the call.
+        let numbered = self.variables.iter().filter(|(_, label)| label.as_ref().is_some_and(|it| it.starts_with('#')));
+        inner.variables = numbered.map(|(_, label)| ("", label.clone())).collect();
         let defaults: Vec<_> =
             function.def.params.iter().map(|param| param.default.as_ref().map(|default| inner.expr(default))).collect();
         let mut body = inner.inside(function.def, &suffix, |inner| {
             inner.block(project.module(function.module).body(function.def), function.def.span)
         });
-        self.inlined = inner.inlined;
+        (self.inlined, self.attempts) = (inner.inlined, inner.attempts);
+        self.constants.append(&mut inner.constants);
+        // `Leave` could not tell the two helpers apart, and a helper that looks at its frame would see another.
+        let returns_from_inside =
+            body.all().any(|term| term.kind == Kind::Inlined && term.all().any(|inner| inner.kind == Kind::Return));
+        if returns_from_inside || simplify::is_introspective(&body) {
+            return None;
+        }
         let values = self.bound_arguments(function, receiver, args, defaults, &suffix)?;
-        simplify::function(&mut body, &values.iter().map(|(label, _)| label.as_str()).collect::<Vec<_>>());
+        let params: Vec<_> = values.iter().map(|(label, _)| label.as_str()).collect();
+        // Put in place, it would find the value that its caller, or its last call, left there.
+        if !super::unbound_reads(&body, &params).is_empty() {
+            return None;
+        }
+        simplify::function(&mut body, &params);
         let setup = pass_arguments(values, &mut body, self.origin(call.span));
         Some(Expansion { setup, body, suffix })
     }
@@ -190,83 +287,5 @@ impl<'s> Builder<'_, 's> {
             }
         }
         Some(values)
-    }
-}
-
-fn pass_arguments(values: Vec<(Name, Term)>, body: &mut Term, origin: Origin) -> Vec<Term> {
-    let writes_objects =
-        body.all().any(|term| matches!(term.kind, Kind::Assign | Kind::Update(_)) && term.parts[0].kind != Kind::Local);
-    let mut setup = Vec::new();
-    for (label, value) in values {
-        let is_stable = matches!(value.kind, Kind::Local | Kind::Global | Kind::Literal)
-            || (!value.has_effects()
-                && !writes_objects
-                && value.all().all(|part| !matches!(part.kind, Kind::Collection | Kind::Deferred))
-                && body.uses(&label) > 0);
-        if is_stable && simplify::assignments(body, &label) == 0 {
-            body.rewrite(&mut |term| {
-                if term.is(Kind::Local, &label) {
-                    *term = value.clone();
-                }
-            });
-        } else {
-            setup.push(Term::of(Kind::Assign, vec![Term::leaf(Kind::Local, label, origin), value], origin));
-        }
-    }
-    if !setup.is_empty() {
-        // An argument that is used once, and first, is as good as written there.
-        let count = body.parts.len();
-        body.parts.splice(0..0, setup);
-        simplify::inline_temporaries(body, &[]);
-        setup = body.parts.drain(..body.parts.len().saturating_sub(count)).collect();
-    }
-    setup
-}
-
-/// In `total = helper(...)`, the variable that the helper always returns is `total` itself.
-fn share_result_variables(setup: &mut Vec<Term>, body: &mut Term, target: &Term, suffix: &str) {
-    let variables = |term: &Term| {
-        let items = if term.is(Kind::Collection, "tuple") { term.parts.as_slice() } else { std::slice::from_ref(term) };
-        items.iter().map(|item| (item.kind == Kind::Local).then(|| item.label.clone())).collect::<Option<Vec<_>>>()
-    };
-    let mut returned = Vec::new();
-    replace_returns(&mut body.clone(), &mut |value, _| {
-        returned.extend(variables(&value));
-        Vec::new()
-    });
-    let (Some(results), Some(targets)) = (returned.first(), variables(target)) else { return };
-    for (result, target) in
-        results.iter().zip(&targets).filter(|(result, _)| results.len() == targets.len() && result.ends_with(suffix))
-    {
-        let is_passed_in = |stmt: &Term| stmt.parts[0].is(Kind::Local, result) && stmt.parts[1].is(Kind::Local, target);
-        if body.uses(target) == 0 && setup.iter().all(|stmt| stmt.uses(target) == 0 || is_passed_in(stmt)) {
-            setup.retain(|stmt| !is_passed_in(stmt));
-            let mut rename = |term: &mut Term| {
-                if term.is(Kind::Local, result) {
-                    term.label = target.clone();
-                }
-            };
-            setup.iter_mut().chain([&mut *body]).for_each(|term| term.rewrite(&mut rename));
-        }
-    }
-}
-
-fn is_same_variables(target: &Term, value: &Term) -> bool {
-    let is_variable = |term: &Term| term.kind == Kind::Local || term.is(Kind::Collection, "tuple");
-    target.all().count() == value.all().count()
-        && target.all().zip(value.all()).all(|(one, other)| is_variable(one) && one.is(other.kind, &other.label))
-}
-
-fn replace_returns(term: &mut Term, replace: &mut impl FnMut(Term, Origin) -> Vec<Term>) {
-    for mut part in std::mem::take(&mut term.parts) {
-        match part.kind {
-            Kind::Return => term.parts.extend(replace(part.parts.remove(0), part.origin)),
-            kind => {
-                if kind != Kind::Deferred {
-                    replace_returns(&mut part, replace);
-                }
-                term.parts.push(part);
-            }
-        }
     }
 }

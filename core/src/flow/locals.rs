@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Kind, Term, simplify};
 use crate::python::Name;
 
+/// A generated function with more than this keeps its names.
+const MAX_VARIABLES: usize = 500;
+
 /// The variables of a body, in the order in which they first appear.
 fn local_names(body: &Term) -> Vec<Name> {
     let mut seen = FxHashSet::default();
@@ -28,10 +31,10 @@ impl Renaming {
     }
 
     fn pairing(old: &Term, new: &Term, fixed: &[(Name, Name)], keeps_names: bool) -> Self {
-        if simplify::is_introspective(old) || simplify::is_introspective(new) {
+        let (mut olds, mut news) = (local_names(old), local_names(new));
+        if simplify::is_introspective(old) || simplify::is_introspective(new) || olds.len() > MAX_VARIABLES {
             return Self::default();
         }
-        let (mut olds, mut news) = (local_names(old), local_names(new));
         olds.retain(|name| !fixed.iter().any(|(old, _)| old == name));
         news.retain(|name| !fixed.iter().any(|(_, new)| new == name));
         let mut pairs: FxHashMap<Name, Name> = fixed.iter().map(|(old, new)| (new.clone(), old.clone())).collect();

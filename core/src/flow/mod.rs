@@ -7,18 +7,26 @@
 mod assertions;
 mod builder;
 mod fingerprint;
+mod idioms;
 mod inlining;
 mod locals;
+mod loops;
 mod names;
 mod operators;
+mod order;
+mod passing;
+pub mod paths;
 mod simplify;
 mod statements;
 mod steps;
 mod term;
+mod unbound;
+mod variables;
 
 pub use builder::{Builder, Lens};
 pub use locals::Renaming;
-pub use names::constant_value;
+pub use names::{constant_value, is_set_elsewhere};
 pub use simplify::function as simplify;
 pub use steps::{Condition, Path, Step, Steps};
 pub use term::{Exit, Kind, Origin, Term};
+pub use unbound::unbound_reads;

@@ -1,11 +1,13 @@
 //! Names as terms: a variable, what a global resolves to, or a constant's value.
 
 use super::{Builder, Kind, Term};
-use crate::project::{Member, Project, Symbol, Value};
+use crate::project::{Member, Project, Role, Symbol, Value, mentions};
 use crate::python::{Expr, ExprKind, Name, Span, dotted, visit};
 
 /// A larger constant is compared where it is defined, and not at each use.
-const MAX_CONSTANT_BYTES: usize = 400;
+const MAX_CONSTANT_PARTS: usize = 40;
+/// Spares a walk through a table. It is far above the parts' limit, so that layout decides nothing.
+const MAX_CONSTANT_BYTES: usize = 8000;
 const MAX_CONSTANT_CHAIN: u32 = 4;
 
 impl<'s> Builder<'_, 's> {
@@ -13,7 +15,19 @@ impl<'s> Builder<'_, 's> {
     pub(super) fn variable(&self, name: &str, span: Span) -> Term {
         match self.label_of(name) {
             Some(label) => Term::leaf(Kind::Local, label, self.origin(span)),
-            None => Term::leaf(Kind::Global, name, self.origin(span)),
+            None => Term::leaf(Kind::Global, self.global_label(name), self.origin(span)),
+        }
+    }
+
+    /// These mean something else in another module, although they resolve to nothing.
+    fn global_label(&self, name: &str) -> Name {
+        let info = self.project.info(self.module());
+        let is_declared = || self.project.module(self.module()).outer_names().iter().any(|outer| outer == name);
+        match name {
+            _ if !self.lens.resolves() => name.into(),
+            "__file__" => dotted(info.path.rsplit_once('/').map_or("", |(folder, _)| folder), name),
+            _ if self.env.function().is_some() && is_declared() => self.lens.path(dotted(&info.name, name)),
+            _ => name.into(),
         }
     }
 
@@ -89,6 +103,7 @@ impl<'s> Builder<'_, 's> {
         let mut term = Builder::new(self.project, self.lens, symbol.env.clone()).expr(value);
         let origin = self.origin(span);
         term.rewrite(&mut |part| part.origin = origin);
+        self.constants.push(symbol.clone());
         Some(term)
     }
 }
@@ -118,6 +133,20 @@ pub fn constant_value<'s>(project: &Project<'s>, symbol: &Symbol<'s>) -> Option<
     value_within(project, symbol, MAX_CONSTANT_CHAIN)
 }
 
+/// Whether a subclass, or any code but a test, gives a constant another value. It searches the whole project.
+pub fn is_set_elsewhere<'s>(project: &Project<'s>, symbol: &Symbol<'s>) -> bool {
+    let is_written = |module| {
+        let text = project.module(module).text();
+        project.sources.role(module) != Role::Test
+            && mentions::occurrences(text, symbol.name).any(|at| {
+                let rest = text[at + symbol.name.len()..].trim_start_matches([' ', '+', '-', '*', '/', '|', '&']);
+                text[..at].ends_with('.') && rest.starts_with('=') && !rest.starts_with("==")
+            })
+    };
+    project.mentioning(symbol.name).any(is_written)
+        || symbol.env.class().is_some_and(|class| !project.subclasses_defining(class, symbol.name).is_empty())
+}
+
 fn value_within<'s>(project: &Project<'s>, symbol: &Symbol<'s>, steps: u32) -> Option<&'s Expr> {
     let history = match symbol.env.class() {
         Some(class) if project.class(class).is_enum() || project.class(class).style.fields.is_some() => return None,
@@ -130,7 +159,9 @@ fn value_within<'s>(project: &Project<'s>, symbol: &Symbol<'s>, steps: u32) -> O
         .value()
         .filter(|value| history == 1 && binding.method.is_none() && value.span.range().len() <= MAX_CONSTANT_BYTES)?;
     let mut is_fixed = !project.module(symbol.module()).outer_names().iter().any(|name| name == symbol.name);
-    let mut skipped = Span::default();
+    let (mut skipped, mut parts) = (Span::default(), 0);
+    visit::expressions(value, &mut |_| parts += 1);
+    is_fixed &= parts <= MAX_CONSTANT_PARTS;
     visit::expressions(value, &mut |part| match &part.kind {
         _ if !is_fixed || skipped.contains(part.span) => {}
         ExprKind::Literal(_) | ExprKind::Tuple(_) | ExprKind::Unary { .. } | ExprKind::Binary { .. } => {}

@@ -1,6 +1,6 @@
 //! One form for each way of writing an operation.
 
-use super::{Kind, Origin, Term};
+use super::{Kind, Origin, Term, order};
 use crate::python::Op;
 
 pub fn unary(op: Op, operand: Term, origin: Origin) -> Term {
@@ -72,7 +72,7 @@ fn folded(left: &Term, op: Op, right: &Term) -> Option<i128> {
 }
 
 pub fn compare(left: Term, op: Op, right: Term, origin: Origin) -> Term {
-    let can_swap = !(left.has_effects() && right.has_effects());
+    let can_swap = order::can_swap(&left, &right);
     match op {
         Op::Gt if can_swap => Term::of(Kind::Compare(Op::Lt), vec![right, left], origin),
         Op::GtEq if can_swap => Term::of(Kind::Compare(Op::LtEq), vec![right, left], origin),
@@ -91,11 +91,16 @@ pub fn chain(first: Term, rest: Vec<(Op, Term)>, origin: Origin) -> Term {
             rest.into_iter().flat_map(|(op, operand)| [Term::of(Kind::Operator(op), Vec::new(), origin), operand]);
         return Term::new(Kind::Other, "comparison", [first].into_iter().chain(rest).collect(), origin);
     }
+    let is_descending = rest.iter().all(|(op, _)| matches!(op, Op::Gt | Op::GtEq))
+        && [&first, &rest[rest.len() - 1].1].iter().all(|end| end.parts.is_empty());
     let (mut left, mut links) = (first, Vec::new());
     let mut rest = rest.into_iter().peekable();
     while let Some((op, right)) = rest.next() {
         let next = if rest.peek().is_some() { right.clone() } else { Term::leaf(Kind::Literal, "", origin) };
         links.push(compare(std::mem::replace(&mut left, next), op, right, origin));
+    }
+    if is_descending {
+        links.reverse();
     }
     logical(Op::And, links, origin)
 }
@@ -122,6 +127,13 @@ pub fn iterated(mut items: Term) -> Term {
 pub fn call(mut parts: Vec<Term>, class: Option<&str>, origin: Origin) -> Term {
     match (parts[0].label.strip_prefix("builtins.").filter(|_| parts[0].kind == Kind::Global), &parts[1..]) {
         (Some(empty @ ("list" | "dict" | "tuple")), []) => return Term::leaf(Kind::Collection, empty, origin),
+        (Some("dict"), args) if args.iter().all(|arg| arg.kind == Kind::Keyword) => {
+            let item = |mut arg: Term| {
+                arg.parts.insert(0, Term::leaf(Kind::Literal, crate::python::string_repr(&arg.label), arg.origin));
+                Term::new(Kind::Other, "item", arg.parts, arg.origin)
+            };
+            return Term::new(Kind::Collection, "dict", parts.drain(1..).map(item).collect(), origin);
+        }
         (Some("super"), [named, receiver])
             if Some(named.name()) == class
                 && receiver.kind == Kind::Local

@@ -1,10 +1,16 @@
 //! Removes what is only a matter of style: temporaries, result variables and conditional expressions.
 
-use super::{Kind, Term, operators};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::order::{Search, first_use};
+use super::{Kind, Term, loops, operators, variables};
 use crate::python::{Name, Op};
 
 /// Each rule looks at the whole function for each variable, so a generated one of this many statements is left as it is.
 const MAX_STATEMENTS: usize = 600;
+
+/// A long run of statements, each feeding the next, must not become one expression too deep to walk.
+const MAX_DEPTH: usize = 60;
 
 /// Functions that see variables by name.
 const INTROSPECTORS: [&str; 6] = ["locals", "vars", "eval", "exec", "_getframe", "currentframe"];
@@ -14,8 +20,12 @@ pub fn function(body: &mut Term, params: &[&str]) {
         && body.all().filter(|term| term.kind == Kind::Block).map(|block| block.parts.len()).sum::<usize>()
             <= MAX_STATEMENTS
     {
+        variables::separate(body, params);
         inline_temporaries(body, params);
+        loops::as_comprehensions(body, params);
         if body.all().all(|term| !matches!(term.kind, Kind::Deferred) || !term.label.contains("def")) {
+            return_directly(body);
+            variables::sink_literals(body);
             return_directly(body);
         }
         propagate_literals(body, params);
@@ -52,31 +62,45 @@ pub fn assignments(body: &Term, local: &str) -> usize {
 }
 
 /// The variable and the value of `variable = value`.
-fn simple_assignment(stmt: &Term) -> Option<(&Name, &Term)> {
+pub fn simple_assignment(stmt: &Term) -> Option<(&Name, &Term)> {
     match stmt.parts.as_slice() {
         [target, value] if stmt.kind == Kind::Assign && target.kind == Kind::Local => Some((&target.label, value)),
         _ => None,
     }
 }
 
-/// `t = f(); g(t)` is `g(f())`, if `t` is used nowhere else and nothing is evaluated between the two.
+/// `t = f(); g(t)` is `g(f())`, if nothing else reads that value of `t` and nothing is evaluated between the two.
 pub fn inline_temporaries(body: &mut Term, params: &[&str]) {
-    let mut uses: rustc_hash::FxHashMap<Name, usize> = Default::default();
+    let mut uses: FxHashMap<Name, usize> = Default::default();
     body.all()
         .filter(|term| term.kind == Kind::Local)
         .for_each(|term| *uses.entry(term.label.clone()).or_default() += 1);
+    // A closure may read these at any time, and so may whatever runs after an exception.
+    let watchers = body.all().filter(|term| {
+        matches!(term.kind, Kind::Try | Kind::With | Kind::Deferred) || term.is(Kind::Statement, "outer")
+    });
+    let exposed: FxHashSet<Name> =
+        watchers.flat_map(Term::all).filter(|term| term.kind == Kind::Local).map(|term| term.label.clone()).collect();
+    let is_last_use = |name: &Name, next: &Term| {
+        let is_replaced =
+            simple_assignment(next).is_some_and(|(target, value)| target == name && value.uses(name) == 1);
+        (uses[name] == 2 && !params.contains(&name.as_str()))
+            || (!exposed.contains(name) && (is_replaced || (next.kind == Kind::Return && next.uses(name) == 1)))
+    };
     body.rewrite(&mut |block| {
         for index in (1..block.parts.len()).rev().filter(|_| block.kind == Kind::Block) {
             let (earlier, later) = block.parts.split_at_mut(index);
-            let Some((name, value)) = simple_assignment(&earlier[index - 1])
-                .filter(|(name, _)| uses[*name] == 2 && !params.contains(&name.as_str()))
+            let Some((name, value)) =
+                simple_assignment(&earlier[index - 1]).filter(|(name, _)| is_last_use(name, &later[0]))
             else {
                 continue;
             };
             let is_definition =
                 value.kind == Kind::Deferred && (value.label.contains("def") || value.label.starts_with("class"));
+            let is_shallow = depth(&later[0]) < MAX_DEPTH;
             if let Search::Found(slot) = first_use(&mut later[0], name, value.has_effects())
                 && !is_definition
+                && is_shallow
             {
                 *slot = value.clone();
                 block.parts.remove(index - 1);
@@ -85,71 +109,51 @@ pub fn inline_temporaries(body: &mut Term, params: &[&str]) {
     });
 }
 
-enum Search<'t> {
-    Found(&'t mut Term),
-    /// Nothing here reads the variable or has an effect.
-    Clear,
-    Blocked,
-}
-
-/// Follows the order of evaluation. With `is_fragile`, reading an object is too much to come first.
-fn first_use<'t>(term: &'t mut Term, local: &str, is_fragile: bool) -> Search<'t> {
-    if term.is(Kind::Local, local) {
-        return Search::Found(term);
-    }
-    let count = term.parts.len();
-    let (evaluated, is_clear) = match (term.kind, term.label.as_str()) {
-        (Kind::Local | Kind::Global | Kind::Literal | Kind::Operator(_), _) => return Search::Clear,
-        (Kind::Assign, _) => (count - 1..count, false),
-        (Kind::Update(_), _) if term.parts[0].kind == Kind::Local => (1..2, false),
-        (Kind::Binding, "with" | "async with")
-        | (Kind::If | Kind::For | Kind::With | Kind::Match | Kind::Assert, _) => (0..1, false),
-        (Kind::Binding, _) => (1..2, false),
-        (Kind::Logical(_) | Kind::Conditional, _) => (0..1, false),
-        (Kind::Deferred, label) if label.starts_with(char::is_uppercase) => (0..1, false),
-        (Kind::Return | Kind::Effect | Kind::Raise | Kind::Call, _)
-        | (Kind::Other, "await" | "yield" | "yield from") => (0..count, false),
-        (Kind::Other, ":=" | "comparison") => return Search::Blocked,
-        (Kind::Attribute | Kind::Subscript, _) => (0..count, !is_fragile),
-        (Kind::Keyword | Kind::Unary(_) | Kind::Binary | Kind::Compare(_) | Kind::Collection | Kind::Other, _) => {
-            (0..count, true)
-        }
-        _ => return Search::Blocked,
-    };
-    let is_call = term.kind == Kind::Call;
-    for (index, part) in term.parts[evaluated].iter_mut().enumerate() {
-        // Looking a method up reads nothing that the value's effects would change.
-        match first_use(
-            part,
-            local,
-            is_fragile && !(is_call && index == 0 && part.parts.iter().all(|owner| owner.parts.is_empty())),
-        ) {
-            Search::Clear => {}
-            found => return found,
-        }
-    }
-    if is_clear { Search::Clear } else { Search::Blocked }
-}
-
 /// `if c: r = a` and then `return r` is `if c: return a` and then `return r`.
 fn return_directly(block: &mut Term) {
+    return_assigned(block);
+    if let [.., previous, last] = block.parts.as_mut_slice()
+        && matches!((previous.kind, last.kind), (Kind::For | Kind::While, Kind::Return))
+        && last.parts[0].parts.is_empty()
+    {
+        loops::return_for_break(&mut previous.parts[1], last);
+    }
     if let [.., previous, last] = block.parts.as_mut_slice()
         && last.kind == Kind::Return
         && last.parts[0].kind == Kind::Local
     {
         let name = last.parts[0].label.clone();
-        if let Some((_, value)) = simple_assignment(previous).filter(|(assigned, _)| **assigned == name) {
-            *last = Term::of(Kind::Return, vec![value.clone()], previous.origin);
-            block.parts.remove(block.parts.len() - 2);
-        } else if previous.kind == Kind::If && assignments(previous, &name) > 0 {
+        if previous.kind == Kind::If && assignments(previous, &name) > 0 {
             let branches = previous.parts.iter_mut().filter(|part| part.kind == Kind::Block && part.exit().is_none());
             branches.for_each(|branch| branch.parts.push(last.clone()));
+            block.parts.pop();
+        } else if previous.kind == Kind::Try
+            && assignments(previous, &name) > 0
+            && let [body, handlers @ .., orelse, finally] = previous.parts.as_mut_slice()
+            && finally.parts.is_empty()
+        {
+            let success = if orelse.parts.is_empty() { body } else { orelse };
+            for end in handlers.iter_mut().map(|handler| &mut handler.parts[2]).chain([success]) {
+                end.parts.extend(end.exit().is_none().then(|| last.clone()));
+                return_assigned(end);
+            }
             block.parts.pop();
         }
     }
     // Not inside `try` or `with`, whose exits may read the variable.
     let compounds = block.parts.iter_mut().filter(|stmt| matches!(stmt.kind, Kind::If | Kind::For | Kind::While));
     compounds.flat_map(|stmt| &mut stmt.parts).filter(|part| part.kind == Kind::Block).for_each(return_directly);
+}
+
+/// `r = a` and then `return r` is `return a`.
+fn return_assigned(block: &mut Term) {
+    while let [.., previous, last] = block.parts.as_mut_slice()
+        && last.kind == Kind::Return
+        && let Some((_, value)) = simple_assignment(previous).filter(|(name, _)| last.parts[0].is(Kind::Local, name))
+    {
+        *last = Term::of(Kind::Return, vec![value.clone()], previous.origin);
+        block.parts.remove(block.parts.len() - 2);
+    }
 }
 
 /// A variable that is set once, to a literal, before any use of it.
@@ -163,6 +167,7 @@ fn propagate_literals(body: &mut Term, params: &[&str]) {
         let (name, value) = (name.clone(), value.clone());
         if !params.contains(&name.as_str())
             && assignments(body, &name) == 1
+            && body.uses(&name) > 1
             && body.parts[..index].iter().all(|earlier| earlier.uses(&name) == 0)
         {
             body.parts.remove(index);
@@ -218,4 +223,9 @@ pub fn as_value(body: &Term) -> Option<Term> {
         }
     }
     value_of(&body.parts)
+}
+
+/// Of a statement's own line.
+fn depth(term: &Term) -> usize {
+    1 + term.parts.iter().filter(|part| part.kind != Kind::Block).map(depth).max().unwrap_or(0)
 }

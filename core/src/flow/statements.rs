@@ -1,6 +1,6 @@
 //! Turns statements into terms.
 
-use super::{Builder, Kind, Origin, Term, assertions, operators};
+use super::{Builder, Kind, Origin, Term, assertions, idioms, operators};
 use crate::project::{Condition, for_each_conditional_block};
 use crate::python::{Class, Expr, ExprKind, Function, Op, Span, Stmt, StmtKind, WithItem};
 
@@ -10,6 +10,7 @@ impl<'s> Builder<'_, 's> {
     }
 
     pub(super) fn statement(&mut self, stmt: &'s Stmt, out: &mut Vec<Term>) {
+        self.hoist_helpers(stmt, out);
         if self.inline_statement(stmt, out).is_some() {
             return;
         }
@@ -69,7 +70,7 @@ impl<'s> Builder<'_, 's> {
                 Term::of(Kind::While, vec![self.expr(test), self.block(body, span), self.block(orelse, span)], origin)
             }
             StmtKind::For { is_async, target, iterable, body, orelse } => {
-                let parts = vec![self.target(target), operators::iterated(self.expr(iterable))];
+                let parts = vec![self.target(target), operators::iterated(self.searched(iterable))];
                 let binding = Term::new(
                     Kind::Binding,
                     if *is_async { "async for" } else { "for" },
@@ -105,7 +106,7 @@ impl<'s> Builder<'_, 's> {
             StmtKind::Match { subject, cases } => {
                 let mut parts = vec![self.expr(subject)];
                 for case in cases {
-                    let mut pattern = vec![Term::leaf(Kind::Literal, &case.pattern, self.origin(case.span))];
+                    let mut pattern = vec![Term::leaf(Kind::Literal, idioms::pattern(case), self.origin(case.span))];
                     pattern.extend(case.captures.iter().map(|name| self.variable(name, case.span)));
                     pattern.extend(self.exprs(case.values.iter().chain(&case.guard)));
                     parts.extend([
@@ -205,7 +206,9 @@ impl<'s> Builder<'_, 's> {
         parts.extend(names);
         parts.push(block);
         let origin = self.origin(def.span);
-        let value = Term::new(Kind::Deferred, if def.is_async { "async def" } else { "def" }, parts, origin);
+        let label = [["def", "generator def"], ["async def", "async generator def"]];
+        let value =
+            Term::new(Kind::Deferred, label[usize::from(def.is_async)][usize::from(def.is_generator)], parts, origin);
         Term::of(Kind::Assign, vec![self.variable(&def.name, def.name_span), value], origin)
     }
 

@@ -1,5 +1,6 @@
 //! A body as a list of steps, each with the conditions that hold on every path to it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Exit, Kind, Term};
@@ -57,7 +58,7 @@ impl Drop for Path {
 
 /// In source order.
 #[derive(Debug, Default)]
-pub struct Steps<'t>(pub Vec<Step<'t>>);
+pub struct Steps<'t>(pub Vec<Step<'t>>, OnceCell<Vec<[Vec<usize>; 2]>>);
 
 impl<'t> Step<'t> {
     /// For a test that stands in front of an exit: the outcome that takes the exit, and what kind it is.
@@ -73,6 +74,18 @@ impl<'t> Steps<'t> {
         let mut steps = Self::default();
         steps.block(body, Path::default());
         steps
+    }
+
+    /// The indices of the steps that run only under a condition.
+    pub fn behind(&self, condition: Condition) -> &[usize] {
+        let index = self.1.get_or_init(|| {
+            let mut index = vec![[Vec::new(), Vec::new()]; self.0.len()];
+            for (inner, step) in self.0.iter().enumerate() {
+                step.path.conditions().for_each(|it| index[it.step][usize::from(it.holds)].push(inner));
+            }
+            index
+        });
+        &index[condition.step][usize::from(condition.holds)]
     }
 
     fn add(&mut self, term: &'t Term, path: &Path) -> usize {

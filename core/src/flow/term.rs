@@ -130,6 +130,14 @@ impl Term {
         change(self);
     }
 
+    pub fn rename(&mut self, local: &str, name: &Name) {
+        self.rewrite(&mut |term| {
+            if term.is(Kind::Local, local) {
+                term.label = name.clone();
+            }
+        });
+    }
+
     pub fn uses(&self, local: &str) -> usize {
         usize::from(self.is(Kind::Local, local)) + self.parts.iter().map(|part| part.uses(local)).sum::<usize>()
     }
@@ -143,7 +151,7 @@ impl Term {
         }
     }
 
-    fn is_pure_function(&self) -> bool {
+    pub(super) fn is_pure_function(&self) -> bool {
         let builtin = self.label.strip_prefix("builtins.").filter(|_| self.kind == Kind::Global);
         matches!(builtin, Some("len" | "isinstance" | "abs" | "type" | "id" | "bool" | "callable"))
     }

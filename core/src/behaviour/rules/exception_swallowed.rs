@@ -1,6 +1,7 @@
 //! `exception-swallowed`.
 
 use crate::behaviour::Found;
+use crate::behaviour::guards::is_logging;
 use crate::behaviour::statements::Edit;
 use crate::flow::{Exit, Kind, Step, Term};
 use crate::project::known;
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "An exception that used to reach the caller now stops here.",
     explanation: "\
 Covers a new handler that does not raise, a handler that catches more than it did, a handler that lost its \
-`raise`, code that moved under such a handler, a new `contextlib.suppress`, and a `return` in `finally`.",
+`raise`, code that moved under such a handler, a new `contextlib.suppress`, and a `return` in `finally`. A new handler \
+of one kind of exception that hands it on, or repairs something, is not counted.",
     red: "
         #- save.py
         def save(path, text):
@@ -40,6 +42,18 @@ pub(in crate::behaviour) fn swallows(head: &Term) -> bool {
     }
 }
 
+/// Whether a handler of a chosen exception does something about it, beyond logging it and making do.
+fn handles(head: &Term) -> bool {
+    let [caught, variable, block] = head.parts.as_slice() else { return false };
+    let is_broad = caught_names(caught).iter().any(|name| matches!(*name, "Exception" | "BaseException"));
+    let work: Vec<_> = block.parts.iter().filter(|stmt| !is_logging(stmt)).collect();
+    let repairs = |stmt: &&Term| {
+        (variable.kind == Kind::Local && stmt.uses(&variable.label) > 0)
+            || (stmt.kind == Kind::Assign && stmt.parts.iter().rev().skip(1).any(|target| target.kind != Kind::Local))
+    };
+    !is_broad && (work.len() > 2 || work.iter().any(repairs))
+}
+
 /// A new handler around code that was there before.
 pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found> {
     let step = &edit.steps.new.0[new];
@@ -53,6 +67,19 @@ pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found
     if step.term.kind == Kind::Return && is_in_finally() {
         return Some(Found::new(&RULE, "a `return` in `finally` discards any exception", None, Some(step.term)));
     }
+    let mut around = step.path.conditions().filter(|condition| condition.holds && step.branches.is_some());
+    let handler = around.find(|condition| edit.steps.new.0[condition.step].term.kind == Kind::Handler);
+    if let Some((now, was)) = handler.and_then(|head| Some((head.step, edit.steps.predecessors[head.step]?)))
+        && swallows(edit.steps.new.0[now].term)
+        && !swallows(edit.steps.old.0[was].term)
+    {
+        let message = format!(
+            "whether {} raises now depends on {}",
+            edit.sides.is(edit.steps.new.0[now].term),
+            edit.sides.is(step.term)
+        );
+        return Some(Found::new(&RULE, message, None, Some(step.term)));
+    }
     let is_covered = |inner: &Step| {
         inner
             .path
@@ -60,21 +87,12 @@ pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found
             .any(|condition| condition.step == new && condition.holds == (step.term.kind == Kind::Binding))
     };
     // `try: ... except E: pass` and `with suppress(E):` stand in for each other.
-    let caught = |head: &Term| {
-        if head.kind == Kind::Handler {
-            caught_names(&head.parts[0]).join(" ")
-        } else {
-            head.parts[0].parts.iter().skip(1).map(Term::name).collect::<Vec<_>>().join(" ")
-        }
-    };
     let is_rewritten = || {
-        edit.steps
-            .removed()
-            .map(|old| edit.steps.old.0[old].term)
-            .any(|old| swallows(old) && caught(old) == caught(step.term))
+        let mut removed = edit.steps.removed().map(|old| edit.steps.old.0[old].term);
+        removed.any(|old| swallows(old) && catches_all_of(old, step.term))
     };
     let covers_old_code = edit.steps.kept().any(|(_, is)| is_covered(is));
-    (swallows(step.term) && covers_old_code && !is_rewritten()).then(|| {
+    (swallows(step.term) && !handles(step.term) && covers_old_code && !is_rewritten()).then(|| {
         Found::new(
             &RULE,
             format!("{} now swallows what used to reach the caller", edit.sides.is(step.term)),
@@ -88,7 +106,7 @@ pub(in crate::behaviour) fn newly_covered(edit: &Edit, step: &Step, head: &Step)
     let is_guarded = step.path.conditions().any(|condition| {
         std::ptr::eq(&edit.steps.new.0[condition.step], head) && condition.holds == (head.term.kind == Kind::Binding)
     });
-    (swallows(head.term) && is_guarded).then(|| {
+    (swallows(head.term) && !handles(head.term) && is_guarded).then(|| {
         Found::new(
             &RULE,
             format!("{} now swallows what {} raises", edit.sides.is(head.term), edit.sides.is(step.term)),
@@ -119,24 +137,25 @@ pub(in crate::behaviour) fn in_removal(edit: &Edit, step: &Step) -> Option<Found
 
 /// A handler that catches more than it did.
 pub(in crate::behaviour) fn in_edit(edit: &Edit, old: &Term, new: &Term) -> Option<Found> {
-    let names = |head| match head {
-        &Term { kind: Kind::Handler, .. } => caught_names(&head.parts[0]),
-        _ => head.parts[0].parts.iter().skip(1).map(Term::name).collect(),
-    };
-    if !swallows(new) || old.kind != new.kind {
-        return None;
-    }
-    let (earlier, later) = (names(old), names(new));
-    let is_caught_by = |name: &str, names: &[&str]| {
-        names.iter().any(|other| {
-            *other == "BaseException"
-                || (*other == "Exception" && !matches!(name, "BaseException" | "KeyboardInterrupt" | "SystemExit"))
-                || known::exception_ancestry(name).any(|ancestor| ancestor == *other)
-        })
-    };
-    let is_wider =
-        earlier.iter().all(|name| is_caught_by(name, &later)) && !later.iter().all(|name| is_caught_by(name, &earlier));
+    let is_wider = swallows(new) && old.kind == new.kind && catches_all_of(new, old) && !catches_all_of(old, new);
     is_wider.then(|| edit.sides.became(&RULE, old, new))
+}
+
+/// Each is a handler or a `suppress`.
+fn catches_all_of(head: &Term, other: &Term) -> bool {
+    fn names(head: &Term) -> Vec<&str> {
+        match head.kind {
+            Kind::Handler => caught_names(&head.parts[0]),
+            _ => head.parts[0].parts.iter().skip(1).map(Term::name).collect(),
+        }
+    }
+    names(other).into_iter().all(|name| {
+        names(head).into_iter().any(|caught| match caught {
+            "BaseException" => true,
+            "Exception" => !matches!(name, "BaseException" | "KeyboardInterrupt" | "SystemExit"),
+            _ => caught == name || known::exception_ancestry(name).any(|ancestor| ancestor == caught),
+        })
+    })
 }
 
 fn caught_names(caught: &Term) -> Vec<&str> {

@@ -35,7 +35,8 @@ const FILLERS: [&str; 3] = ["append", "add", "extend"];
 
 /// `a.strip().lower()` to `a.lower()`, `round(x)` to `x`, or a sum that lost a term.
 pub(in crate::behaviour) fn from_chain(sides: Sides, old: &Term, new: &Term) -> Option<Found> {
-    let is_step = matches!(old.kind, Kind::Call | Kind::Binary | Kind::Subscript) || old.is(Kind::Other, "await");
+    let is_step = matches!(old.kind, Kind::Call | Kind::Binary | Kind::Subscript | Kind::Logical(_))
+        || old.is(Kind::Other, "await");
     let lost_terms = || {
         old.kind == Kind::Binary
             && new.kind == Kind::Binary
@@ -67,7 +68,9 @@ pub(in crate::behaviour) fn confirm(edit: &Edit, found: &mut Found) {
     else {
         return;
     };
-    if edit.sides.is_test || (old.has_effects() && old.kind != Kind::Binary && !loses_an_operation(edit, old)) {
+    if edit.sides.is_test
+        || (old.has_effects() && !matches!(old.kind, Kind::Binary | Kind::Subscript) && !loses_an_operation(edit, old))
+    {
         found.rule = &super::behaviour_changed::RULE;
     }
 }
@@ -122,7 +125,10 @@ fn loses_an_operation(edit: &Edit, old: &Term) -> bool {
 
 /// What a term does, if it is a call or a write, and to what.
 fn operation(term: &Term) -> Option<(Kind, &str)> {
-    let target = || term.parts.first().filter(|target| target.kind != Kind::Local || term.kind != Kind::Assign);
+    let target = || {
+        let is_step = |local: &Term| term.kind != Kind::Assign || (term.uses(&local.label) > 1 && !term.has_effects());
+        term.parts.first().filter(|target| target.kind != Kind::Local || is_step(target))
+    };
     match term.kind {
         Kind::Call if term.has_effects() => Some((Kind::Call, term.name())),
         Kind::Assign | Kind::Update(_) => target().map(|target| {

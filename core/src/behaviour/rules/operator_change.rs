@@ -53,6 +53,15 @@ pub(in crate::behaviour) fn between(sides: Sides, old: &Term, new: &Term) -> Opt
         |term: &Term| matches!(term.kind, Kind::Binary | Kind::Compare(_) | Kind::Logical(_) | Kind::Unary(_));
     let is_changed = match (old.kind, new.kind) {
         _ if wraps(old, new) || wraps(new, old) => true,
+        // Mirrored, but its two calls now run in the other order.
+        (Kind::Compare(Op::Gt), Kind::Compare(Op::Lt))
+        | (Kind::Compare(Op::Lt), Kind::Compare(Op::Gt))
+        | (Kind::Compare(Op::GtEq), Kind::Compare(Op::LtEq))
+        | (Kind::Compare(Op::LtEq), Kind::Compare(Op::GtEq))
+            if old.parts[0].hash == new.parts[1].hash && old.parts[1].hash == new.parts[0].hash =>
+        {
+            return Some(sides.became(&super::behaviour_changed::RULE, old, new));
+        }
         (Kind::Break, Kind::Continue) | (Kind::Continue, Kind::Break) => true,
         (Kind::Update(_), Kind::Update(_) | Kind::Assign) | (Kind::Assign, Kind::Update(_)) => {
             old.kind != new.kind && operands(old) == operands(new)
@@ -66,8 +75,7 @@ pub(in crate::behaviour) fn between(sides: Sides, old: &Term, new: &Term) -> Opt
         (Kind::Conditional, Kind::Conditional) => operands(old) == operands(new),
         // Another operator may also group the same operands in another way.
         _ if is_operation(old) && is_operation(new) => {
-            operands(old) == operands(new)
-                || (leaves(old) == leaves(new) && operators(old) != operators(new) && !differs_inside(old, new))
+            operands(old) == operands(new) || (leaves(old) == leaves(new) && !differs_inside(old, new))
         }
         _ => false,
     };
@@ -85,13 +93,6 @@ fn leaves(term: &Term) -> Vec<&str> {
     let mut labels: Vec<_> = term.all().map(|part| part.label.as_str()).filter(|label| !label.is_empty()).collect();
     labels.sort_unstable();
     labels
-}
-
-fn operators(term: &Term) -> Vec<Kind> {
-    term.all()
-        .map(|part| part.kind)
-        .filter(|kind| matches!(kind, Kind::Operator(_) | Kind::Compare(_) | Kind::Logical(_) | Kind::Unary(_)))
-        .collect()
 }
 
 pub(in crate::behaviour) fn inverted(sides: Sides, old: &Term, new: &Term) -> Found {

@@ -28,23 +28,44 @@ A minus sign came or went, `+` and `-` changed places, or the operands of a subt
 };
 
 pub(in crate::behaviour) fn between(sides: Sides, old: &Term, new: &Term) -> Option<Found> {
-    let negates = |outer: &Term, inner: &Term| {
-        outer.kind == Kind::Unary(Op::Sub)
-            && (outer.parts[0].hash == inner.hash
-                || (inner.kind == Kind::Unary(Op::Add) && outer.parts[0].hash == inner.parts[0].hash))
-    };
-    let is_reversed = matches!((old.parts.as_slice(), new.parts.as_slice()), ([a, minus, b], [c, same, d])
-        if minus.kind == Kind::Operator(Op::Sub) && same.kind == minus.kind && a.hash == d.hash && b.hash == c.hash);
     let is_opposite = old.number().zip(new.number()).is_some_and(|(old, new)| old == -new && old != 0.0);
-    let has_other_sign = std::ptr::eq(for_operators(old.kind, new.kind), &RULE) || sum_with_other_sign(old, new);
-    (negates(old, new) || negates(new, old) || is_reversed || is_opposite || has_other_sign)
+    let has_one_target = matches!(old.kind, Kind::Update(_)) != matches!(new.kind, Kind::Update(_))
+        && old.parts.first().map(|target| target.hash) == new.parts.first().map(|target| target.hash);
+    let [was, is] = [old, new].map(|term| {
+        let mut terms = Vec::new();
+        let is_assignment = term.kind == Kind::Assign && has_one_target;
+        summands(term.parts.last().filter(|_| is_assignment).unwrap_or(term), true, &mut terms);
+        terms.sort_unstable();
+        terms
+    });
+    let has_other_signs = was != is && was.iter().map(|(hash, _)| hash).eq(is.iter().map(|(hash, _)| hash));
+    let times_minus_one = |product: &Term, other: &Term| match product.parts.as_slice() {
+        [factors @ .., times, last] if times.kind == Kind::Operator(Op::Mul) && last.is(Kind::Literal, "-1") => {
+            let others = if factors.len() == 1 { std::slice::from_ref(other) } else { &other.parts };
+            factors.iter().map(|factor| factor.hash).eq(others.iter().map(|factor| factor.hash))
+        }
+        _ => false,
+    };
+    (is_opposite || has_other_signs || times_minus_one(old, new) || times_minus_one(new, old))
         .then(|| sides.became(&RULE, old, new))
 }
 
-/// `1 + x` is kept as `x + 1`, so beside `1 - x` its operands are the other way round.
-fn sum_with_other_sign(old: &Term, new: &Term) -> bool {
-    matches!((old.parts.as_slice(), new.parts.as_slice()), ([a, was, b, ..], [c, is, d, ..])
-        if old.kind == Kind::Binary && a.hash == d.hash && b.hash == c.hash && std::ptr::eq(for_operators(was.kind, is.kind), &RULE))
+/// The hash of each thing that is added up, and whether it counts as positive.
+fn summands(term: &Term, is_positive: bool, found: &mut Vec<(u64, bool)>) {
+    match term.kind {
+        Kind::Unary(op @ (Op::Add | Op::Sub)) => summands(&term.parts[0], is_positive == (op == Op::Add), found),
+        Kind::Update(op @ (Op::Add | Op::Sub)) => {
+            found.push((term.parts[0].hash, true));
+            summands(&term.parts[1], op == Op::Add, found);
+        }
+        Kind::Binary if matches!(term.parts[1].kind, Kind::Operator(Op::Add | Op::Sub)) => {
+            summands(&term.parts[0], is_positive, found);
+            for pair in term.parts[1..].chunks(2) {
+                summands(&pair[1], is_positive == (pair[0].kind == Kind::Operator(Op::Add)), found);
+            }
+        }
+        _ => found.push((term.hash, is_positive)),
+    }
 }
 
 /// The rule for one operator taking the place of another.

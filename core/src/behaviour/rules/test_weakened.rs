@@ -1,10 +1,13 @@
 //! `test-weakened`.
 
+use crate::behaviour::assertions::{count, is_assertion, is_looser, strength};
+use crate::behaviour::guards::{atoms, only_narrows};
 use crate::behaviour::statements::Edit;
 use crate::behaviour::{Found, Sides};
-use crate::change::{Unit, UnitKind};
+use crate::change::{Comparison, Pairing, Unit, UnitKind};
 use crate::flow::{Exit, Kind, Step, Term};
-use crate::project::{Project, Role, known};
+use crate::project::mentions::occurrences;
+use crate::project::{ClassRef, FunctionRef, Project, Role};
 use crate::python::Op;
 use crate::report::{Rule, Severity};
 
@@ -15,7 +18,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
 Covers an assertion that was removed, loosened or made conditional, a wider tolerance or bound, a broader \
 expected exception, a new skip or expected failure, a dropped `parametrize` case, and a test that was deleted or \
-is no longer collected. Turning unittest's assertions into plain ones is silent.",
+is no longer collected, unless the code that it tested went with it. Turning unittest's assertions into plain \
+ones is silent.",
     red: "
         #- tests/test_tax.py
         def test_gross(gross):
@@ -44,10 +48,6 @@ const SKIPS: [&str; 10] = [
     "importorskip",
     "flaky",
 ];
-/// The larger, the looser.
-const TOLERANCES: [&str; 7] = ["rel", "abs", "delta", "atol", "rtol", "rel_tol", "abs_tol"];
-/// The smaller, the looser.
-const PRECISIONS: [&str; 3] = ["places", "decimal", "significant"];
 
 /// Whether pytest or unittest would run it.
 pub(in crate::behaviour) fn is_collected<'s>(project: &Project<'s>, unit: &Unit<'s>) -> bool {
@@ -70,21 +70,6 @@ pub(in crate::behaviour) fn is_collected<'s>(project: &Project<'s>, unit: &Unit<
             UnitKind::Module => file.starts_with("test") || file.ends_with("_test"),
             UnitKind::Variable(_) => false,
         }
-}
-
-fn is_assertion(term: &Term) -> bool {
-    let asserts = |name: &str| {
-        name.trim_start_matches('_').starts_with("assert")
-            || name.starts_with("check")
-            || name.starts_with("verify")
-            || matches!(name, "raises" | "warns" | "fail")
-    };
-    match term.kind {
-        Kind::Assert => true,
-        Kind::Effect => asserts(term.name()),
-        Kind::Binding => term.label.ends_with("with") && asserts(term.parts[0].name()),
-        _ => false,
-    }
 }
 
 fn skips(term: &Term) -> usize {
@@ -125,20 +110,84 @@ pub(in crate::behaviour) fn in_decorator(sides: Sides, old: Option<&Term>, new: 
 }
 
 pub(in crate::behaviour) fn in_removal(edit: &Edit, step: &Step) -> Option<Found> {
-    let count = |body: &Term| {
-        body.all()
-            .filter(|term| is_assertion(term))
-            .map(|term| if term.kind == Kind::Assert { super::guard_removed::atoms(&term.parts[0]).len() } else { 1 })
-            .sum::<usize>()
-    };
+    if !edit.sides.is_test || !(is_assertion(step.term) || calls_asserting_helper(edit, step.term)) {
+        return None;
+    }
+    let (steps, old) = (&edit.steps, step.term);
+    let added = || steps.added().map(|new| steps.new.0[new].term).filter(|term| is_assertion(term));
+    let rewritten =
+        || added().chain(steps.edited.iter().filter_map(|&old| Some(steps.new.0[steps.successors[old]?].term)));
+    let is_as_strong = |new: &Term| is_assertion(new) && strength(new) >= strength(old);
+    let copies = |term: &Term| term.all().filter(|part| part.hash == old.hash).count();
+    let own_lines = steps.new.0.iter().filter(|step| step.term.kind != Kind::Handler);
+    let is_unreachable = copies(edit.new_body) > own_lines.map(|step| copies(step.term)).sum();
     // One that gave way to as many others, none of them weaker, was rewritten.
-    let added = || edit.steps.added().map(|new| edit.steps.new.0[new].term).filter(|term| is_assertion(term));
-    let is_replaced = count(edit.expanded.unwrap_or(edit.new_body)).max(count(edit.new_body)) >= count(edit.old_body)
-        && (added().next().is_none() || added().any(|new| strength(new) >= strength(step.term)));
-    (edit.sides.is_test && is_assertion(step.term) && !is_replaced).then(|| {
-        let rest = if count(edit.new_body) == 0 { ", and the test now asserts nothing" } else { "" };
-        weakened(format!("{} was removed{rest}", edit.sides.was(step.term)), Some(step.term), None)
-    })
+    let is_replaced = is_assertion(old)
+        && count(edit.expanded.unwrap_or(edit.new_body)).max(count(edit.new_body)) >= count(edit.old_body)
+        && (added().next().is_none() || added().any(is_as_strong));
+    // So was one about something that the test no longer uses, if the test checks what it uses instead.
+    let names_what_is_not_in = |assertion: &Term, body: &Term| {
+        let is_used = |name: &str| body.all().any(|part| part.name() == name);
+        assertion
+            .all()
+            .any(|part| part.kind != Kind::Local && !part.name().starts_with("assert") && !is_used(part.name()))
+    };
+    let has_other_subject = || {
+        names_what_is_not_in(old, edit.new_body)
+            && rewritten().any(|new| is_as_strong(new) && names_what_is_not_in(new, edit.old_body))
+    };
+    let message = match () {
+        () if is_unreachable => "is no longer reached",
+        () if is_replaced || only_narrows(edit, old) || is_in_another_test(edit, old) || has_other_subject() => {
+            return None;
+        }
+        () if count(edit.new_body) == 0 => "was removed, and the test now asserts nothing",
+        () => "was removed",
+    };
+    Some(weakened(format!("{} {message}", edit.sides.was(old)), Some(old), None))
+}
+
+/// Whether the module asserts it as often as it did, as it does when a test is split in two.
+fn is_in_another_test(edit: &Edit, assertion: &Term) -> bool {
+    let (comparison, body) = (edit.sides.comparison, edit.new_body.origin);
+    let (was, is) = (comparison.before.module(assertion.origin.module), comparison.after.module(body.module));
+    let source = was.source(assertion.origin.span).lines().next().unwrap_or_default();
+    let copies = |text: &str| text.lines().filter(|line| line.trim() == source).count();
+    copies(is.source(body.span)) < copies(is.text()) && copies(is.text()) >= copies(was.text())
+}
+
+/// Whether nothing runs a module's or a class's tests unless it is collected itself.
+pub(in crate::behaviour) fn holds_tests<'s>(project: &Project<'s>, unit: &Unit<'s>) -> bool {
+    let has_own = |class: ClassRef<'s>| {
+        project.functions_of_class(class).iter().any(|method| method.def.name.starts_with("test"))
+            && !project.is_subclassed(class)
+    };
+    match unit.kind {
+        UnitKind::Class(class) => has_own(class),
+        UnitKind::Module => {
+            project.scope(unit.module()).names().any(|name| name.starts_with("test"))
+                || project.classes_in(unit.module()).into_iter().any(has_own)
+        }
+        _ => true,
+    }
+}
+
+/// A call, now gone, of one of the tests' own functions that is there to assert.
+fn calls_asserting_helper(edit: &Edit, effect: &Term) -> bool {
+    let (project, name) = (&edit.sides.comparison.before, effect.name());
+    let asserts = |function: FunctionRef| {
+        let last = project.module(function.module).body(function.def).last();
+        project.sources.role(function.module) == Role::Test
+            && last.is_some_and(|last| {
+                project.module(function.module).source(last.span).trim_start_matches("self.").starts_with("assert")
+            })
+    };
+    let calls = |body: &Term| body.all().filter(|term| term.kind == Kind::Call && term.name() == name).count();
+    effect.kind == Kind::Effect
+        && calls(edit.new_body) < calls(edit.old_body)
+        && count(edit.new_body) <= count(edit.old_body)
+        && edit.steps.added().all(|new| edit.steps.new.0[new].term.kind != Kind::Effect)
+        && edit.callee(effect).is_some_and(asserts)
 }
 
 pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found> {
@@ -146,7 +195,9 @@ pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found
     let own = step.branches.map_or(step.term, |(then, _)| then);
     let depends_on_it =
         |(_, is): &(&Step, &Step)| is_assertion(is.term) && is.path.conditions().any(|condition| condition.step == new);
-    let skip = (step.term.kind != Kind::Handler).then(|| in_marks(edit.sides, None, own)).flatten();
+    let skip = (step.term.kind != Kind::Handler && skips(edit.new_body) > skips(edit.old_body))
+        .then(|| in_marks(edit.sides, None, own))
+        .flatten();
     skip.or_else(|| newly_conditional(edit, edit.steps.kept().find(depends_on_it)?.1, step))
 }
 
@@ -160,6 +211,8 @@ pub(in crate::behaviour) fn newly_conditional(edit: &Edit, assertion: &Step, hea
     };
     let can_skip = match head.branches {
         Some(_) => !matches!(head.guard(), Some((_, Exit::Raises))),
+        // What follows the statement that raises never runs.
+        None if head.term.kind == Kind::Binding && head.term.parts[0].name() == "raises" => true,
         None => super::exception_swallowed::swallows(head.term) && catches_failure(head.term),
     };
     (edit.sides.is_test && is_assertion(assertion.term) && can_skip).then(|| {
@@ -171,106 +224,33 @@ pub(in crate::behaviour) fn newly_conditional(edit: &Edit, assertion: &Step, hea
     })
 }
 
-pub(in crate::behaviour) fn in_edit(sides: Sides, old: &Term, new: &Term) -> Option<Found> {
-    let is_looser = match (old.kind, new.kind) {
-        _ if !sides.is_test || !is_assertion(old) => false,
-        _ if !is_assertion(new) || strength(new) < strength(old) || tolerates_more(old, new) => true,
-        (Kind::Assert, Kind::Assert) => implies(&old.parts[0], &new.parts[0]),
-        (Kind::Binding, Kind::Binding) => expects_less(&old.parts[0], &new.parts[0]),
-        _ => false,
+pub(in crate::behaviour) fn in_edit(edit: &Edit, old: &Term, new: &Term) -> Option<Found> {
+    let is_still_asserted = |atom: &&Term| {
+        let assertions = edit.new_body.all().filter(|term| term.kind == Kind::Assert);
+        assertions.map(|assertion| &assertion.parts[0]).any(|test| test.hash == atom.hash)
     };
-    is_looser.then(|| sides.became(&RULE, old, new))
+    let is_split = || old.kind == Kind::Assert && atoms(&old.parts[0]).iter().all(is_still_asserted);
+    (edit.sides.is_test && is_assertion(old) && is_looser(old, new) && !is_split())
+        .then(|| edit.sides.became(&RULE, old, new))
 }
 
-/// How much an assertion pins down: an exact value, a range, a mere trait, or nothing.
-fn strength(term: &Term) -> u8 {
-    let is_approximate = |term: &Term| term.all().any(|part| matches!(part.name(), "approx" | "ANY"));
-    let measures = |term: &Term| {
-        term.parts.iter().any(|operand| operand.kind == Kind::Call && matches!(operand.name(), "len" | "type" | "bool"))
-    };
-    match term.kind {
-        Kind::Assert => strength(&term.parts[0]),
-        Kind::Literal => 0,
-        Kind::Compare(_) if term.parts[0].hash == term.parts[1].hash => 0,
-        Kind::Compare(Op::Eq | Op::Is) if is_approximate(term) || measures(term) => 3,
-        Kind::Compare(Op::Eq | Op::Is) => 4,
-        Kind::Compare(Op::NotEq | Op::IsNot) => 1,
-        Kind::Compare(_) => 2,
-        Kind::Logical(Op::And) => term.parts.iter().map(strength).max().unwrap_or(0),
-        Kind::Logical(_) => term.parts.iter().map(strength).min().unwrap_or(0).min(2),
-        Kind::Effect | Kind::Call => match term.name() {
-            "assert_called" | "assert_awaited" | "isinstance" | "hasattr" => 1,
-            "assert_called_once"
-            | "assert_any_call"
-            | "assert_awaited_once"
-            | "startswith"
-            | "endswith"
-            | "assertRegex" => 2,
-            "assert_called_with" | "assertAlmostEqual" | "assertCountEqual" | "assert_allclose" | "isclose"
-            | "allclose" => 3,
-            name if name.starts_with("assert") => 4,
-            _ => 2,
-        },
-        Kind::Binding => 4,
-        _ => 1,
-    }
-}
-
-/// Whether the new test holds wherever the old one did.
-fn implies(old: &Term, new: &Term) -> bool {
-    let has = |outer: &Term, inner: &Term| outer.parts.iter().any(|part| part.hash == inner.hash);
-    match (old.kind, new.kind) {
-        (Kind::Logical(Op::And), Kind::Logical(Op::And)) => {
-            new.parts.iter().all(|is| old.parts.iter().any(|was| was.hash == is.hash || implies(was, is)))
-        }
-        (Kind::Logical(Op::And), _) => has(old, new),
-        (_, Kind::Logical(Op::Or)) => has(new, old),
-        (Kind::Compare(was @ (Op::Lt | Op::LtEq)), Kind::Compare(is @ (Op::Lt | Op::LtEq))) => {
-            let order = |side: usize| match (old.parts[side].number(), new.parts[side].number()) {
-                (Some(was), Some(is)) => is.partial_cmp(&was),
-                _ => (old.parts[side].hash == new.parts[side].hash).then_some(std::cmp::Ordering::Equal),
-            };
-            order(0).zip(order(1)).is_some_and(|(low, high)| {
-                low.is_le() && high.is_ge() && (low.is_lt() || high.is_gt() || (was, is) == (Op::Lt, Op::LtEq))
-            })
-        }
-        (Kind::Compare(Op::In), Kind::Compare(Op::In)) => {
-            let is_shorter = old.parts[0].kind == Kind::Literal
-                && new.parts[0].kind == Kind::Literal
-                && old.parts[0].label.contains(new.parts[0].label.trim_matches(['\'', '"']));
-            let has_more_choices = new.parts[1].kind == Kind::Collection
-                && new.parts[1].parts.len() > old.parts[1].parts.len()
-                && old.parts[1].parts.iter().all(|choice| has(&new.parts[1], choice));
-            (is_shorter && old.parts[1].hash == new.parts[1].hash)
-                || (has_more_choices && old.parts[0].hash == new.parts[0].hash)
-        }
-        _ => false,
-    }
-}
-
-fn tolerates_more(old: &Term, new: &Term) -> bool {
-    let setting = |term: &Term, name: &str| {
-        let by_keyword = term.all().find_map(|call| call.keyword(name)?.number());
-        let by_position = |callee: &str, index: usize| {
-            term.all().find(|call| call.kind == Kind::Call && call.name() == callee)?.parts.get(index)?.number()
-        };
-        by_keyword.or_else(|| match name {
-            "places" => by_position("assertAlmostEqual", 3).or_else(|| by_position("round", 2)),
-            "rel" => by_position("approx", 2),
-            _ => None,
+/// Whether a test that was removed lives on elsewhere, or went with the code that it tested.
+pub(in crate::behaviour) fn is_excused<'s>(
+    comparison: &Comparison<'s>,
+    pairing: &Pairing<'s>,
+    test: &Unit<'s>,
+) -> bool {
+    let (before, after) = (&comparison.before, &comparison.after);
+    let has_twin = after.mentioning(test.name).any(|module| after.module(module).text().contains(test.text(before)));
+    let holder =
+        test.parent.filter(|&parent| pairing.successors[parent].is_none() && pairing.old[parent].class().is_some());
+    let text = holder.map_or(test, |parent| &pairing.old[parent]).text(before);
+    let mut gone = pairing.old.iter().zip(&pairing.successors).filter(|(_, successor)| successor.is_none());
+    has_twin
+        || gone.any(|(unit, _)| {
+            matches!(unit.kind, UnitKind::Function(_) | UnitKind::Class(_))
+                && before.sources.role(unit.module()) != Role::Test
+                && occurrences(text, unit.name).next().is_some()
+                && after.mentioning(unit.name).all(|module| after.sources.role(module) == Role::Test)
         })
-    };
-    // Where none is given, the libraries' own are about one in a million.
-    let is_wider = |name: &&str| setting(new, name).is_some_and(|is| is > setting(old, name).unwrap_or(1e-6));
-    let is_coarser = |name: &&str| setting(new, name).is_some_and(|is| is < setting(old, name).unwrap_or(7.0));
-    TOLERANCES.iter().any(is_wider) || PRECISIONS.iter().any(is_coarser)
-}
-
-/// `raises(...)` for a broader exception, or without its pattern.
-fn expects_less(old: &Term, new: &Term) -> bool {
-    let (Some(was), Some(is)) = (old.parts.get(1), new.parts.get(1)) else { return false };
-    let is_broader = matches!(is.name(), "Exception" | "BaseException")
-        || known::exception_ancestry(was.name()).any(|ancestor| ancestor == is.name())
-        || is.parts.iter().any(|choice| choice.hash == was.hash);
-    (was.hash != is.hash && is_broader) || new.parts.len() < old.parts.len()
 }

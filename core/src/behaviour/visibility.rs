@@ -1,0 +1,95 @@
+//! Whether a definition can be reached in ways that no call shows.
+
+use super::functions::marker;
+use super::rules::constant_change;
+use super::{Differ, Found};
+use crate::change::{Unit, UnitKind};
+use crate::project::mentions::occurrences;
+use crate::project::{ClassRef, Project, known};
+use crate::python::is_dunder;
+
+impl<'s> Differ<'_, 's> {
+    /// The names that left `__all__` although the module still has them. One that went too is judged as a definition.
+    pub(super) fn unlisted(&self, old: &Unit<'s>, new: &Unit<'s>) -> Vec<Found> {
+        let (before, after) = (&self.comparison.before, &self.comparison.after);
+        let (Some(was), Some(is)) = (before.exports(old.module()), after.exports(new.module())) else {
+            return Vec::new();
+        };
+        let has_stayed = |name: &str| {
+            after.global(new.module(), name, u32::MAX).exists() || !before.global(old.module(), name, u32::MAX).exists()
+        };
+        let mut names: Vec<_> = was.names.keys().filter(|name| !is.lists(name) && has_stayed(name)).collect();
+        names.sort_unstable();
+        let [was, is] = [(before, old), (after, new)].map(|(project, unit)| {
+            project.scope(unit.module()).history("__all__").first().map(|binding| marker(unit, binding.statement))
+        });
+        let report = |name| {
+            Found::new(&constant_change::RULE, format!("`{name}` is no longer in `__all__`"), was.as_ref(), is.as_ref())
+        };
+        names.into_iter().map(report).collect()
+    }
+
+    /// Whether code that we cannot resolve may still ask for a definition by the name that it had.
+    pub(super) fn is_still_named(&self, old: &Unit<'s>) -> bool {
+        let after = &self.comparison.after;
+        let is_aliased = || {
+            self.comparison
+                .counterpart(&self.comparison.before, old.module())
+                .is_some_and(|module| old.env.is_module() && after.global(module, old.name, u32::MAX).exists())
+        };
+        let names_it = |module| {
+            let text = after.module(module).text();
+            let is_member =
+                |before: &str| old.env.class().is_some() && (before.ends_with('.') || before.ends_with("def "));
+            occurrences(text, old.name).any(|at| {
+                is_member(&text[..at])
+                    || (text[at + old.name.len()..].starts_with(['"', '\''])
+                        && text[..at].ends_with(['"', '\'', '.', ':']))
+            })
+        };
+        // A search and replace may have renamed calls of a dictionary's or a string's own method too.
+        let is_common = old.env.class().is_some()
+            && ["dict", "list", "set", "str"]
+                .iter()
+                .any(|class| known::class_has(&format!("builtins.{class}"), old.name) == Some(true));
+        is_common || !matches!(old.kind, UnitKind::Module) && !is_aliased() && after.mentioning(old.name).any(names_it)
+    }
+}
+
+/// Whether the class's variables are fields or members, which count by their names, order and annotations.
+pub fn has_fields<'s>(project: &Project<'s>, class: ClassRef<'s>) -> bool {
+    let info = project.class(class);
+    !class.def.decorators.is_empty()
+        || info.has_foreign_base()
+        || info.is_enum()
+        || project.has_metaclass(class)
+        || info.externals().any(|base| matches!(base, "typing.NamedTuple" | "typing.TypedDict" | "pydantic.BaseModel"))
+}
+
+/// Whether Python, a base class, a decorator or a dispatcher may pick a definition up without any code naming it.
+pub fn is_found_by_name<'s>(project: &Project<'s>, unit: &Unit<'s>) -> bool {
+    let is_registered = match unit.kind {
+        UnitKind::Function(function) => project.traits(function).is_opaque,
+        UnitKind::Class(class) => project.class(class).style.has_unknown_decorator || project.has_metaclass(class),
+        UnitKind::Variable(_) => {
+            unit.env.class().is_some_and(|class| has_fields(project, class)) && !unit.name.starts_with('_')
+        }
+        UnitKind::Module => return false,
+    };
+    let is_dispatched = |class: ClassRef<'s>| {
+        let info = project.class(class);
+        let has_base_for_it = info.has_foreign_base() || project.inherited(&info.ancestors[1..], unit.name).exists();
+        let builds_names =
+            || info.lineage().any(|class| project.module(class.module).source(class.def.span).contains("getattr(self"));
+        (has_base_for_it && !unit.name.starts_with('_'))
+            || project.inherited(&info.ancestors[1..], unit.name).exists()
+            || (!unit.name.starts_with('_') && builds_names())
+    };
+    let is_setting = matches!(unit.kind, UnitKind::Variable(_))
+        && ["settings", "conf", "config", "conftest"]
+            .iter()
+            .any(|name| project.info(unit.module()).name.split('.').any(|part| part == *name))
+        && project.mentioning(unit.name).nth(1).is_none()
+        && occurrences(project.module(unit.module()).text(), unit.name).nth(1).is_none();
+    is_dunder(unit.name) || is_registered || is_setting || unit.env.class().is_some_and(is_dispatched)
+}
