@@ -1,0 +1,63 @@
+//! Finds the calls of a function in the project's own code, tests aside.
+
+use super::inputs::is_registered;
+use super::{Leg, Survey};
+use crate::project::mentions::{Words, contains};
+use crate::project::{FunctionRef, Member, Project, Value};
+use crate::python::is_dunder;
+
+const MAX_FILES: usize = 6;
+
+#[derive(Debug, Default)]
+pub struct Callers<'s> {
+    /// Each call, and whether it surely is of this function and not of a namesake.
+    pub calls: Vec<(Leg<'s>, bool)>,
+    /// Whether the project may call it in other ways: as a callback, through a framework, by an operator.
+    pub has_others: bool,
+    /// Whether code outside the project is meant to call it with whatever it likes.
+    pub is_entry_point: bool,
+}
+
+pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: FunctionRef<'s>) -> Callers<'s> {
+    let class = function.owner.filter(|_| function.def.name == "__init__");
+    let name = class.map_or(&function.def.name, |class| &class.def.name).as_str();
+    let traits = project.traits(function);
+    let is_hook = |owner| project.class(owner).has_foreign_base() && !name.starts_with('_');
+    let mut callers = Callers {
+        has_others: traits.is_opaque || traits.is_property || is_dunder(name) || function.owner.is_some_and(is_hook),
+        ..Callers::default()
+    };
+    let is_inner = project.env_at(function.module, function.def.span).function().is_some();
+    let files = if is_inner { [function.module].into() } else { survey.files(project, name) };
+    if is_registered(function) || files.len() > MAX_FILES {
+        return Callers { has_others: true, is_entry_point: is_registered(function), ..callers };
+    }
+    let mut words = Words::default();
+    words.insert(name);
+    let mut is_used = false;
+    for &module in files.iter() {
+        // A package that passes it on offers it to other projects.
+        callers.has_others |= module != function.module && project.info(module).path.ends_with("__init__.py");
+        callers.has_others |=
+            project.quotes(module, name) || contains(project.module(module).text(), &format!("{name} as "));
+        project.walk(module, Some(&words), &mut |place| {
+            let Some(expr) = place.expr.filter(|expr| expr.last_name() == Some(name) && !place.is_in_annotation()) else { return };
+            let is_certain = match project.eval(place.env, expr) {
+                Value::Class(typed) if Some(typed.class) == class => true,
+                Value::Function(found) | Value::Method { function: found, .. } if found == function => true,
+                Value::Method { receiver, .. } if !receiver.is_exact && function.owner.is_some_and(|owner| project.is_subclass(owner, receiver.class)) => false,
+                Value::Unknown if expr.as_attribute().is_some() || !matches!(project.lookup(place.env, expr), Member::Bound(symbol) if !symbol.primary().is_import() && !symbol.primary().is_definition()) => false,
+                _ => return,
+            };
+            match place.parent_expr().filter(|parent| parent.as_call().is_some_and(|(callee, _)| std::ptr::eq(callee, expr))) {
+                Some(call) => callers.calls.push((Leg { module, function: place.env.function(), expr: call }, is_certain)),
+                None => (callers.has_others, is_used) = (true, true),
+            }
+        });
+    }
+    let is_public = (is_dunder(name) || !name.starts_with('_'))
+        && !is_inner
+        && function.owner.is_none_or(|owner| !owner.def.name.starts_with('_'));
+    callers.is_entry_point = is_public && callers.calls.is_empty() && !is_used;
+    callers
+}
