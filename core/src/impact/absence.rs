@@ -107,11 +107,7 @@ impl<'s> Analysis<'_, 's> {
             {
                 false
             }
-            Value::Module(module) => {
-                let may_be_built = self.project.info(*module).form == crate::project::Form::Package
-                    && super::broken_import::may_be_generated(self.project, user, name);
-                !may_be_built && !self.has_supply(name, |supply| self.may_store_on(supply, owner))
-            }
+            Value::Module(_) => !self.has_supply(name, |supply| self.may_store_on(supply, owner)),
             Value::Class(typed) | Value::Instance(typed) => {
                 typed.is_exact
                     && !self.has_supply(name, |supply| {
@@ -120,7 +116,12 @@ impl<'s> Analysis<'_, 's> {
             }
             _ => false,
         };
-        self.absence(user, owner, name, found).or_else(|| is_certain().then_some(Absence::Unheard))
+        let may_be_built = || {
+            matches!(owner, Value::Module(module) if self.project.info(*module).form == crate::project::Form::Package)
+                && super::broken_import::may_be_generated(self.project, user, name)
+        };
+        let absence = self.absence(user, owner, name, found).or_else(|| is_certain().then_some(Absence::Unheard));
+        absence.filter(|absence| absence.is_removal() || !may_be_built())
     }
 
     /// Whether code assigns to the attribute that is called here, or a test has put a plain mock in its place.
@@ -206,6 +207,13 @@ impl<'s> Analysis<'_, 's> {
         let project = self.project;
         let is_import = || project.scope(supply.module).history(receiver).iter().any(Binding::is_import);
         match (assigned_object(project, supply), owner) {
+            // Code in a string may be run.
+            (None, Value::Module(module)) => {
+                let line = project.module(supply.module).lines_of(supply.span).trim_start();
+                receiver == project.info(*module).short_name()
+                    && project.sources.role(supply.module) == Role::Test
+                    && line.starts_with(receiver)
+            }
             (None, _) => false,
             (Some(Value::Unknown), Value::Module(module)) => {
                 receiver == project.info(*module).short_name() || is_import()

@@ -36,6 +36,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     let guard = guards::against(analysis, place, "AttributeError");
     if guard == Guard::Expected
         || guards::is_probed(project, place, name)
+        || (project.sources.role(module) == Role::Test && !absence.is_removal() && analysis.is_patched(place, receiver))
         || guards::may_never_run(project, place, absence.is_removal())
         || (is_narrowed(project, place, receiver, &owner) && analysis.is_supplied(name))
     {

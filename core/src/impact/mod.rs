@@ -10,7 +10,7 @@ pub mod broken_import;
 mod cycles;
 mod extent;
 mod focus;
-mod guards;
+pub(crate) mod guards;
 pub mod mocks;
 mod overrides;
 pub mod possible_caller;
@@ -24,6 +24,8 @@ use crate::change::Comparison;
 use crate::project::{Condition, ModuleId, Place, Project, Role};
 use crate::python::{ExprKind, StmtKind};
 use crate::report::Diagnostic;
+
+const DATA_FOLDERS: [&str; 3] = ["data", "testdata", "test_data"];
 
 #[derive(Debug, Default)]
 pub struct Impact {
@@ -202,8 +204,12 @@ impl<'a, 's> Analysis<'a, 's> {
     fn is_test_data(&self, module: ModuleId) -> bool {
         let (project, name) = (self.project, self.project.info(module).short_name());
         let imports_it = |other| project.dependencies(other).iter().any(|found| found.module == Some(module));
+        let is_collected = name == "conftest"
+            || ((name.starts_with("test") || name.ends_with("test") || name.ends_with("tests"))
+                && ["def test", "class ", "import *"].iter().any(|sign| project.module(module).mentions(sign)));
+        let is_among_data = project.info(module).path.split('/').any(|folder| DATA_FOLDERS.contains(&folder));
         project.sources.role(module) == Role::Test
-            && !(name.starts_with("test") || name.ends_with("test") || name.ends_with("tests"))
-            && !project.mentioning(name).any(imports_it)
+            && !is_collected
+            && (is_among_data || !project.mentioning(name).any(imports_it))
     }
 }

@@ -150,6 +150,10 @@ impl<'s> Project<'s> {
 
     /// What the class bodies among `ancestors` say of a name.
     pub fn inherited(&self, ancestors: &[Ancestor<'s>], name: &str) -> Member<'s> {
+        // A zope interface only describes its members, and calling it adapts some other object.
+        if ancestors.iter().any(|base| matches!(base, Ancestor::External(path) if path == "zope.interface.Interface")) {
+            return Member::External(dotted("overridable", name));
+        }
         let mut is_past_unknown = false;
         for ancestor in ancestors {
             let found = match ancestor {

@@ -7,7 +7,7 @@ use super::exports::Exports;
 use super::{
     Binding, BindingKind, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Role, Scope, Symbol, known,
 };
-use crate::python::{Expr, ExprKind, Function, Op, StmtKind, dotted};
+use crate::python::{Expr, ExprKind, Function, Op, Stmt, StmtKind, dotted};
 
 /// Set on every module by the import system.
 const MODULE_ATTRIBUTES: [&str; 13] = [
@@ -164,6 +164,9 @@ impl<'s> Project<'s> {
                 Member::Unknown(Doubt::Foreign)
             };
         };
+        if level == 0 && self.may_mean_a_sibling(importer, module, path) {
+            return Member::OPAQUE;
+        }
         for part in parts {
             module = match (layout.submodule(module, part), self.info(module).form) {
                 (Some(submodule), _) => submodule,
@@ -180,6 +183,14 @@ impl<'s> Project<'s> {
     pub fn top_level(&self, importer: ModuleId, name: &str) -> Option<ModuleId> {
         let goes_by_short_name = |module| self.sources.role(importer) != Role::Product || !self.is_in_namespace(module);
         self.sources.layout.top_level(importer, name, goes_by_short_name)
+    }
+
+    /// In `tool/run.py`, `import tool` finds the package, but `tool/tool.py` if the file is run as a script.
+    fn may_mean_a_sibling(&self, importer: ModuleId, found: ModuleId, name: &str) -> bool {
+        let layout = &self.sources.layout;
+        layout.parent(importer) == Some(found)
+            && layout.submodule(found, name).is_some_and(|sibling| sibling != importer)
+            && self.sources.role(importer) != Role::Product
     }
 
     /// Whether it is imported through its folder, which is then a namespace package and not a folder of scripts.
@@ -246,10 +257,17 @@ impl<'s> Project<'s> {
     }
 
     fn is_dynamic(&self, module: ModuleId) -> bool {
-        *self
-            .facts(module)
-            .is_dynamic
-            .get_or_init(|| DYNAMIC_BINDERS.iter().any(|binder| self.module(module).mentions(binder)))
+        let source = self.module(module);
+        // As in `forward_missing(__name__, ".old")`.
+        let hands_itself_over = |stmt: &Stmt| {
+            matches!(&stmt.kind, StmtKind::Expr(expr) if expr.as_call().is_some_and(|(_, args)| {
+                args.iter().any(|arg| arg.value.as_name() == Some("__name__"))
+            }))
+        };
+        *self.facts(module).is_dynamic.get_or_init(|| {
+            DYNAMIC_BINDERS.iter().any(|binder| source.mentions(binder))
+                || source.top_level().iter().any(hands_itself_over)
+        })
     }
 
     /// Whether the package, or one above it, may make modules importable that have no file.

@@ -102,8 +102,10 @@ fn imports_own_packages_bare(tree: &Tree, folder: &str) -> bool {
                 .is_some_and(|rest| !rest.first().copied().is_some_and(in_word))
         })
     };
+    let starts = std::iter::once(0).chain(folder.match_indices('/').map(|(at, _)| at + 1));
+    let dotted_names: Vec<_> = starts.map(|start| folder[start..].replace('/', ".")).collect();
     let verdicts = files.take(SAMPLED_FILES).filter_map(|(package, file)| match tree.read(file).ok()? {
-        text if imports(&text, path::file_name(folder)) => Some(false),
+        text if dotted_names.iter().any(|name| imports(&text, name)) => Some(false),
         text => (imports(&text, package) && !super::known::is_stdlib_module(package)).then_some(true),
     });
     verdicts.min().unwrap_or(false)

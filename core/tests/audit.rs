@@ -1,0 +1,84 @@
+//! `check --all` on code that works though it looks broken, each beside the lookalike that is broken.
+
+use greenproof_core::report::Severity;
+use greenproof_core::{check, fixture};
+
+/// `«works→fails»` marks the difference.
+#[track_caller]
+fn only_the_second_fails(text: &str) {
+    let errors = |skipped: usize| {
+        let parts = text.split(['«', '→', '»']).enumerate().filter(|(index, _)| index % 3 != skipped);
+        let tree = fixture::change(&parts.map(|(_, part)| part).collect::<String>()).after;
+        let found = check::audit(tree).unwrap().diagnostics.into_iter();
+        found.filter(|found| found.severity == Severity::Error).map(|found| found.message).collect::<Vec<_>>()
+    };
+    assert_eq!(errors(2), [""; 0]);
+    assert_eq!(errors(1).len(), 1, "{:?}", errors(1));
+}
+
+#[test]
+fn a_package_in_a_namespace_that_is_named_after_the_library_it_wraps() {
+    only_the_second_fails(
+        "
+        #- src/acme/export/grpc/__init__.py
+        from grpc import Channel
+        from acme.export.grpc.codec import «encode→decode»
+        #- src/acme/export/grpc/codec.py
+        def encode(): ...",
+    );
+}
+
+#[test]
+fn a_module_that_is_named_after_its_namespace() {
+    only_the_second_fails(
+        "#- src/acme/acme.py\n#- src/acme/tax.py\nRATE = 1\n#- src/acme/cart.py\nfrom acme.tax import «RATE→VAT»",
+    );
+}
+
+#[test]
+fn a_script_beside_a_module_that_is_named_after_their_package() {
+    only_the_second_fails(
+        "#- docs/tool/__init__.py\n#- docs/tool/«tool→other».py\ndef go(): ...\n#- docs/tool/run.py\nfrom tool import go",
+    );
+}
+
+#[test]
+fn a_zope_interface() {
+    only_the_second_fails(
+        "#- m.py\nfrom zope.interface import Interface\nclass INamed«(Interface)→»:\n def rename(name): ...\nINamed().rename('a')",
+    );
+}
+
+#[test]
+fn a_module_that_hands_itself_over() {
+    only_the_second_fails("#- m.py\nimport lazy\nlazy.forward(«__name__→1»)\n#- use.py\nfrom m import later");
+}
+
+#[test]
+fn a_patch_in_a_module_that_the_build_writes() {
+    only_the_second_fails(
+        "#- shop/__init__.py\n#- tests/test_it.py\ndef test_it(mocker): mocker.patch('shop.«_version→_bank».number', 1)",
+    );
+}
+
+#[test]
+fn an_attribute_that_the_test_has_replaced() {
+    only_the_second_fails(
+        "#- m.py\nclass Reply: ...\nclass Client:\n Made = Reply\n#- tests/test_it.py\nimport m\ndef test_it(mock):\n c = m.Client()\n «c.Made = mock→pass»\n c.Made.assert_called()",
+    );
+}
+
+#[test]
+fn an_attribute_that_code_in_a_string_sets() {
+    only_the_second_fails(
+        "#- m.py\n#- tests/test_it.py\nimport m\ndef test_it():\n exec('''\n«m.seen = 1→»\n''')\n assert m.seen",
+    );
+}
+
+#[test]
+fn samples_among_the_tests() {
+    only_the_second_fails("#- m.py\n#- tests/test_env.py\nfrom m import gone\n«→def test_it(): ...»");
+    only_the_second_fails(
+        "#- m.py\n#- tests/«data→util»/a.py\nfrom m import gone\n#- tests/«data→util»/b.py\nfrom . import a",
+    );
+}
