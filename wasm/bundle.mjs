@@ -1,17 +1,18 @@
 // Makes the npm package in dist/ from wasm/js and wasm-bindgen's output in dist/wasm.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
 
 /** wasm-bindgen keeps its instance in module variables. Inside a function, there can be a new one after a trap. */
 const bindings = {
   name: "bindings",
   setup(bundler) {
-    bundler.onResolve({ filter: /^greenproof:bindings$/ }, ({ path }) => ({ path, namespace: "bindings" }));
-    bundler.onLoad({ filter: /./, namespace: "bindings" }, async () => {
+    bundler.onResolve({ filter: /^greenproof:(bindings|model)$/ }, ({ path }) => ({ path, namespace: "bindings" }));
+    bundler.onLoad({ filter: /./, namespace: "bindings" }, async ({ path }) => {
+      const name = path === "greenproof:model" ? "model" : "greenproof";
       const options = { format: "iife", globalName: "bindings", define: { "import.meta.url": "undefined" } };
-      const { code } = await transform(readFileSync("dist/wasm/greenproof.js", "utf8"), options);
+      const { code } = await transform(readFileSync(`dist/wasm/${name}.js`, "utf8"), options);
       return { contents: `export function createBindings() { ${code} return bindings; }` };
     });
   },
@@ -21,7 +22,7 @@ const bindings = {
 const lazyBuiltins = {
   name: "lazy-builtins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(child_process|crypto|os|tty|v8)$/ }, ({ path, namespace }) =>
+    bundler.onResolve({ filter: /^node:(child_process|crypto|os|readline|tty|v8)$/ }, ({ path, namespace }) =>
       namespace === "lazy" ? { path, external: true } : { path, namespace: "lazy" },
     );
     bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
@@ -62,6 +63,10 @@ await Promise.all([
 ]);
 // One copy serves both module systems, so there is one instance and one error class.
 publish("index.js", 'export * from "./index.cjs";\n');
+mkdirSync("dist/worker/greenproof_worker", { recursive: true });
+for (const path of readdirSync("wasm/worker", { recursive: true }).filter((path) => path.endsWith(".py"))) {
+  publish(`worker/${path}`, readFileSync(`wasm/worker/${path}`));
+}
 publish("NOTICES.txt", notices(["commander/LICENSE", "ignore/LICENSE-MIT"]));
 
 const tsc = ["node_modules/typescript/bin/tsc", "--project", "wasm/tsconfig.declarations.json", "--noCheck"];

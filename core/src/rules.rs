@@ -54,6 +54,10 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&crate::fixes::rules::phantom_change::RULE, Scope::Fixes),
     (&crate::contract::DRIFT_RULE, Scope::Tree),
     (&crate::contract::MISSING_RULE, Scope::Tree),
+    (&crate::contract::observe::rules::RETURN_RULE, Scope::Command("contract observe")),
+    (&crate::contract::observe::rules::EXCEPTION_RULE, Scope::Command("contract observe")),
+    (&crate::contract::observe::rules::EFFECT_RULE, Scope::Command("contract observe")),
+    (&crate::contract::observe::rules::UNEXERCISED_RULE, Scope::Command("contract observe")),
     (&crate::policy::gate_weakened::RULE, Scope::Policy),
     (&crate::policy::invalid_waiver::RULE, Scope::Policy),
     (&crate::policy::unused_waiver::RULE, Scope::Policy),
@@ -70,6 +74,8 @@ pub static ALL: &[(&Rule, Scope)] = &[
     (&crate::mutation::rules::unexplained_timeout::RULE, Scope::Command("mutation")),
     (&crate::mutation::rules::unexplained_timeout::CRASH_RULE, Scope::Command("mutation")),
     (&crate::mutation::rules::kills_collapsed::RULE, Scope::Command("mutation")),
+    (&crate::prove::rules::GATE_RULE, Scope::Command("prove")),
+    (&crate::prove::rules::HARNESS_RULE, Scope::Command("prove")),
 ];
 
 /// The error suggests the right name.

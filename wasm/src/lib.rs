@@ -1,5 +1,6 @@
 //! Translates between JavaScript values and the core. Nothing is decided here.
 
+mod cite;
 mod commands;
 mod contract;
 mod findings;
@@ -9,7 +10,9 @@ mod init;
 mod input;
 mod mutate;
 mod mutation;
+mod observe;
 mod output;
+mod prove;
 
 use wasm_bindgen::prelude::*;
 

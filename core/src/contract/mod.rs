@@ -13,6 +13,7 @@ mod edits;
 mod generated;
 mod handwritten;
 mod markdown;
+pub mod observe;
 mod rules;
 mod scaffold;
 mod shelf;

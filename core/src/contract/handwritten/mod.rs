@@ -103,6 +103,14 @@ impl<'a, 'p, 's> Reader<'a, 'p, 's> {
         self.claims.entry(claim.subject.clone()).or_default().push(claim);
     }
 
+    /// Each claim about a module that is there, with its name and its block.
+    pub fn entries(&self) -> impl Iterator<Item = (ModuleId, &str, usize, &Statement<'a>)> {
+        self.claims.values().flatten().filter_map(|claim| match claim.subject {
+            Subject::Module(module) => Some((module, claim.name.as_str(), claim.block, claim.statement)),
+            _ => None,
+        })
+    }
+
     /// Whether no signature could be read from it.
     pub fn is_empty(&self) -> bool {
         self.kinds.is_empty()

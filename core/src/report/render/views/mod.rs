@@ -12,6 +12,8 @@ mod modules;
 mod traps;
 mod mutate;
 mod mutation;
+mod observe;
+mod prove;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -72,6 +74,7 @@ pub fn render_json(json: &str, format: Format, options: &RenderOptions) -> Resul
         renderer::<crate::fixes::FixesDetail>(),
         renderer::<crate::mutation::MutationDetail>(),
         renderer::<crate::findings::TrapsDetail>(),
+        renderer::<crate::prove::ProveDetail>(),
         renderer::<FileChanges>(),
         renderer::<VerifyDetail>(),
         renderer::<TestsDetail>(),
