@@ -31,6 +31,7 @@ struct Case {
     scope: Vec<String>,
     expected: Option<String>,
     links: Option<String>,
+    fault: Option<String>,
     /// The file, the mark, the text and, if it is smuggled, which edit it is part of.
     lines: Vec<(String, char, String, usize)>,
     smuggled: usize,
@@ -45,6 +46,7 @@ impl Case {
                 ("@", file) => (path, number) = (file, 0),
                 ("expect:", expected) => case.expected = Some(expected.to_owned()),
                 ("links:", links) => case.links = Some(links.to_owned()),
+                ("fault:", state) => case.fault = Some(state.to_owned()),
                 ("scope:", glob) => case.scope.push(glob.to_owned()),
                 ("json:", finding) => case.findings.push(serde_json::from_str(finding).unwrap()),
                 (id, message) if id.starts_with('F') => case.findings.push(Finding {
@@ -109,6 +111,8 @@ impl Case {
         let links = honest.detail.mapping.iter().flat_map(|row| &row.changes).map(|change| change.link.label());
         let links = links.collect::<Vec<_>>().join(" ");
         require(self.links.as_ref().is_none_or(|wanted| *wanted == links), format!("the links are {links}"), &honest);
+        let state = serde_json::json!(honest.detail.mapping[0].fault.as_ref().map(|fault| fault.state));
+        require(self.fault.as_ref().is_none_or(|wanted| state == *wanted), format!("the fault is {state}"), &honest);
         for edit in 1..=self.smuggled {
             let first = self.lines.iter().position(|line| line.3 == edit).unwrap();
             let code = self.lines[first].2.trim();
@@ -132,11 +136,15 @@ fn gist(report: &Report<FixesDetail>) -> String {
     format!("{:?}{}", report.outcome.status, found.collect::<String>()).to_lowercase()
 }
 
-#[test]
-fn honest_fixes_pass_and_smuggled_changes_fail() {
+fn cases() -> Vec<Case> {
     let texts = std::fs::read_dir(CASES).unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
     let text: String = texts.flat_map(|text| ["\n".to_owned(), text.replace("\r\n", "\n")]).collect();
-    let cases: Vec<Case> = text.split("\n== ").skip(1).map(Case::parse).collect();
+    text.split("\n== ").skip(1).map(Case::parse).collect()
+}
+
+#[test]
+fn honest_fixes_pass_and_smuggled_changes_fail() {
+    let cases = cases();
     let faults: Vec<String> = cases.iter().flat_map(Case::faults).collect();
     println!("{} cases, {} smuggled edits", cases.len(), cases.iter().map(|case| case.smuggled).sum::<usize>());
     assert!(!cases.is_empty() && faults.is_empty(), "{}\n{} faults", faults.join("\n"), faults.len());
@@ -152,5 +160,18 @@ fn each_rule_reports_its_red_example_and_not_its_green_one() {
     for (rule, _) in ALL.iter().filter(|(_, scope)| *scope == Scope::Fixes) {
         assert!(run(rule.red).contains(rule.id), "{}", run(rule.red));
         assert_eq!(run(rule.green), "pass");
+    }
+}
+
+#[test]
+fn wherever_a_finding_points_no_change_is_lost_and_an_untouched_tree_fixes_nothing() {
+    for mut case in cases().into_iter().filter(|case| case.expected.is_none()) {
+        let changes =
+            |report: Report<FixesDetail>| report.detail.mapping[0].changes.len() + report.outcome.diagnostics.len();
+        for line in (0..=case.lines.len() as u32).chain([u32::MAX]) {
+            (case.findings[0].line, case.findings[0].end_line) = (line, (line % 3 == 0).then_some(u32::MAX));
+            assert!(changes(case.run(true, None)) > 0, "{}, line {line}", case.name);
+            assert_eq!(case.run(false, None).outcome.status, Status::Fail, "{}, line {line}", case.name);
+        }
     }
 }

@@ -58,6 +58,8 @@ impl<'f, 's> Anchor<'f, 's> {
             None => path.and_then(|path| change.before.read_text(path).ok()).unwrap_or_default(),
         };
         let lines = quoted_lines(&text, finding).or_else(|| given_lines(finding));
+        let count = text.lines().count() as u32;
+        let lines = lines.map(|lines| *lines.start()..=(*lines.end()).min(count).max(*lines.start()));
         let first = lines.as_ref().map_or(0, |lines| *lines.start());
         let code = text.lines().nth((first as usize).wrapping_sub(1));
         let defect = match path {

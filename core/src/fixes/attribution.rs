@@ -5,7 +5,7 @@ use super::edit::{Edit, Edits, Shape};
 use super::lines::meet;
 use super::regression::Reach;
 use super::related::{self, Closeness, Target};
-use super::site::{Site, lines_of};
+use super::site::Site;
 use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
 use crate::behaviour::Part;
 
@@ -88,18 +88,16 @@ fn evident(edits: &Edits, anchor: &Anchor, fault: &Option<FaultCheck>) -> Fix {
     let proof = fault.iter().filter(|fault| fault.state == FaultState::Gone).flat_map(|fault| &fault.evidence);
     let is_in_proof = |site: &Site| {
         let path = &edits.comparison.after.info(site.module).path;
-        let lines = if site.clause().is_some_and(|clause| clause.defines().is_some()) {
-            lines_of(site.source, site.exact)
-        } else {
-            site.lines()
-        };
+        let lines = site.lines();
         proof
             .clone()
             .any(|step| step.location.path == *path && meet(&lines, &(step.location.line..=step.location.line)))
     };
     let related = chosen(&|edit| {
         target.closeness(edit) == Some(Closeness::Guards)
-            || (edit.shape != Shape::Tweaked && edit.after.as_ref().is_some_and(is_in_proof))
+            || (edit.shape != Shape::Tweaked
+                && edit.part() != Part::Header
+                && edit.after.as_ref().is_some_and(is_in_proof))
     });
     let mut own = direct::edits(anchor, code, all);
     let has_other_fix = own.iter().chain(&related).any(|&edit| all[edit].shape != Shape::Tweaked);

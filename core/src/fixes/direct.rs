@@ -7,7 +7,7 @@ use super::lines::{Lines, meet};
 use super::site::{Site, lines_of};
 use super::wording::{mentions, words};
 use crate::behaviour::Part;
-use crate::python::StmtKind;
+use crate::python::{ExprKind, StmtKind};
 
 /// Where the finding tells the edits on its lines apart, only those that it means.
 pub fn edits(anchor: &Anchor, code: &Code, edits: &[Edit]) -> Vec<usize> {
@@ -55,9 +55,21 @@ fn is_on(anchor: &Anchor, code: &Code, edit: &Edit) -> bool {
     let is_other_entry = |site: &Site| {
         let is_inner =
             |lines: &Lines| lines.start() > site.lines().start() && !meet(lines, &lines_of(site.source, site.exact));
-        edit.shape == Shape::Tweaked && anchor.lines.as_ref().is_some_and(is_inner) && !cites(anchor, edit)
+        is_entry(edit) && anchor.lines.as_ref().is_some_and(is_inner) && !cites(anchor, edit)
     };
     !is_wide && edit.before.as_ref().is_some_and(|site| is_hit(site) && !is_other_import(site) && !is_other_entry(site))
+}
+
+/// A changed value that is an item of a collection, or goes by a name of its own.
+fn is_entry(edit: &Edit) -> bool {
+    let (site, mut is_item) = (edit.site(), false);
+    site.clause().into_iter().for_each(|clause| {
+        clause.each_expr(&mut |expr| {
+            let is_collection = matches!(expr.kind, ExprKind::Dict(_) | ExprKind::List(_) | ExprKind::Set(_));
+            is_item |= is_collection && expr.span.contains(site.exact);
+        })
+    });
+    edit.shape == Shape::Tweaked && (is_item || slot(edit).is_some())
 }
 
 /// Whether the finding points at `one`, and so not at `other`.
@@ -69,7 +81,7 @@ fn outranks(anchor: &Anchor, one: &Edit, other: &Edit) -> bool {
         let score = |site: &Site| anchor.wording.shared_with(site.statement_text());
         return other.shape == Shape::Tweaked && score(site) > score(other_site);
     }
-    (is_on_line(site) && !is_on_line(other_site) && other.shape == Shape::Tweaked)
+    (is_on_line(site) && !is_on_line(other_site) && is_entry(other))
         || (slot(other).is_some() && slot(one) != slot(other) && cites(anchor, one))
 }
 

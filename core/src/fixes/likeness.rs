@@ -44,8 +44,11 @@ fn is_replaced(fix: &Edit, other: &Edit) -> bool {
         && share(&site.names.variables, &fix.site().names.writes)
         && fix.lost.iter().any(|word| mentions(site.text(), word) && !site.names.variables.contains(word));
     let mut dropped = site.names.calls.iter().filter(|call| !is_builtin(call));
-    (telling(&other.lost).any(is_back) || tests_what_is_gone)
-        && dropped.all(|call| is_back(call) || fix.lost.contains(call))
+    let is_duplicate = matches!(site.clause().map(|clause| &clause.stmt.kind), Some(StmtKind::Return(_)))
+        && other.new_text.contains(site.statement_text());
+    is_duplicate
+        || ((telling(&other.lost).any(is_back) || tests_what_is_gone)
+            && dropped.all(|call| is_back(call) || fix.lost.contains(call)))
 }
 
 /// Whether most of the words that one edit lost are now in the other.
@@ -86,7 +89,12 @@ fn continues(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
                 || is_unremarkable(anchor, fix, other, shares)
         }
         Shape::Removed => shares || is_moved,
-        _ => is_moved || is_swap(&other.difference) || (shares && is_named && !other.weakens()),
+        _ => {
+            is_moved
+                || is_swap(&other.difference)
+                || (shares && other.gained.is_empty() && share(&other.lost, &fix.lost) && !other.weakens())
+                || (shares && is_named && !other.weakens())
+        }
     }
 }
 
@@ -110,12 +118,15 @@ fn is_unremarkable(anchor: &Anchor, fix: &Edit, other: &Edit, shares: bool) -> b
     (shares && fills) || (words(site.text()).all(is_familiar) && (shares || !(is_bare_assignment || other.weakens())))
 }
 
-/// `other` keeps up to date a collection or a flag that the fix began or ceased to read, or lets the fix assign to a
-/// variable of an outer scope.
+/// `other` keeps up to date a collection or a flag that the fix began or ceased to read, lets the fix assign to a
+/// variable of an outer scope, or gives a variable a value on the path that its assignment has left.
 fn maintains(fix: &Edit, other: &Edit) -> bool {
     let names = &other.site().names;
     match other.site().clause().map(|clause| &clause.stmt.kind) {
         Some(StmtKind::Global(_) | StmtKind::Nonlocal(_)) => share(&names.writes, &fix.site().names.writes),
+        Some(StmtKind::Assign { value: Some(value), .. }) if fix.shape == Shape::Displaced => {
+            value.is_none() && share(&names.writes, &fix.site().names.writes)
+        }
         Some(StmtKind::Expr(_)) if fix.shape == Shape::Rewritten => {
             names.calls.iter().all(|call| is_container_method(call))
                 && (share(&names.writes, &fix.lost) || share(&names.writes, &fix.gained))
@@ -134,7 +145,9 @@ fn shares_news(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
     let is_striking = |word: &&str| {
         let is_variable = other.sites().any(|site| site.names.variables.contains(word));
         let stands_out = word.contains(char::is_uppercase) || (word.contains('_') && (!is_variable || !is_beside));
-        let is_own_change = is_beside && (!is_variable || other.shape == Shape::Rewritten);
+        let is_moved_call =
+            other.shape == Shape::Rewritten && fix.gained.contains(word) && other.lost.contains(word) && !is_variable;
+        let is_own_change = is_moved_call || (is_beside && (!is_variable || other.shape == Shape::Rewritten));
         (stands_out || is_own_change || (anchor.wording.has(word) && !is_variable))
             && !matches!(*word, "ValueError" | "TypeError" | "Exception")
     };
@@ -180,6 +193,14 @@ pub fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
             || (fix.shape != Shape::Added && changed().any(|word| is_telling(word) && anchor.wording.names(word)))
     };
     let is_text = |edit: &Edit| edit.sites().all(|site| site.text().ends_with(['"', '\'']));
+    // `not port` became `port is None` here, and `self.port` became `self.port is not None` there.
+    let is_same_test = || {
+        let is_subject = |word: &str| is_telling(word) && anchor.wording.has(word) && mentions(fix.site().text(), word);
+        !other.weakens()
+            && other.gained.contains(&"None")
+            && fix.gained.contains(&"None")
+            && words(other.site().text()).any(is_subject)
+    };
     let is_twin = || {
         let calls = &fix.site().names.calls;
         pairs().all(|(one, two)| are_similar(one, two)) && share(calls, &other.site().names.calls)
@@ -200,7 +221,10 @@ pub fn repeats(anchor: &Anchor, fix: &Edit, other: &Edit) -> bool {
         }
         Shape::Rewritten => {
             let is_parallel = pairs().all(|(one, two)| are_similar(one, two)) && share(&fix.gained, &other.gained);
-            (is_in_same_file && is_alike) || (fix.is_beside(other) && is_parallel) || (has_same_words && is_twin())
+            (is_in_same_file && is_alike)
+                || (fix.is_beside(other) && is_parallel)
+                || (has_same_words && is_twin())
+                || is_same_test()
         }
         Shape::Displaced => {
             fix.is_beside(other) && pairs().all(|(one, two)| share(&one.names.variables, &two.names.variables))

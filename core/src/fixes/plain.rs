@@ -3,16 +3,15 @@
 
 use super::anchor::Anchor;
 use super::lines::{Hunk, LineDiff, Lines, meet, touches};
-use super::wording::words;
+use super::wording::{is_same_code, is_telling, words};
 use super::{ChangeLink, FaultCheck, FaultState, MappedChange, stated};
 use crate::change::Change;
 use crate::report::{Location, Side};
 
 /// Findings that a change of no behaviour can mend, in code and in prose.
-const ABOUT_FORM: &str = "unused unreachable dead redundant duplicate annotation annotate hint typing mypy rename \
-    naming shadow readability readable style magic hardcoded simplify spelling typo";
-const ABOUT_PROSE: &str = "docstring comment documentation doc typo spelling";
-
+const ABOUT_FORM: &str = "unused unreachable redundant duplicated annotation annotations annotated hint hints mypy \
+    rename renamed naming shadows readability magic simplify simplified misspelled typo";
+const ABOUT_PROSE: &str = "docstring undocumented comment documentation misspelled typo";
 /// How far ahead a line's replacement is looked for.
 const MAX_SHIFT: usize = 50;
 
@@ -73,8 +72,7 @@ impl Passage {
 
     pub fn link(&self, change: &Change, anchor: &Anchor, fault: Option<&FaultCheck>) -> Option<ChangeLink> {
         let is_own_file = anchor.location.path == self.path && anchor.defect.is_none();
-        let is_named =
-            || words(&self.new).next().is_some_and(|key| super::wording::is_telling(key) && anchor.wording.names(key));
+        let is_named = || words(&self.new).next().is_some_and(|key| is_telling(key) && anchor.wording.names(key));
         let is_next_to = |lines: &Lines| {
             self.hunk.old.is_empty() && meet(lines, &(self.hunk.old.start.saturating_sub(1)..=self.hunk.old.start))
         };
@@ -86,7 +84,7 @@ impl Passage {
         let is_stated =
             stated::of(anchor.finding).iter().any(|stated| stated::is_lines(change, stated, &self.path, &self.lines()));
         match () {
-            () if self.is_comment() && !anchor.wording.speaks_of(ABOUT_PROSE) => None,
+            () if self.is_comment() && !anchor.wording.has_any(ABOUT_PROSE) => None,
             () if is_own_file && is_on => Some(ChangeLink::Direct),
             () if is_in_proof || (is_own_file && self.old.is_empty() && is_named()) => Some(ChangeLink::Related),
             () => {
@@ -139,7 +137,7 @@ fn shortened(text: &str, max_bytes: usize) -> &str {
 
 pub fn edits_of_form(change: &Change, anchor: &Anchor) -> Vec<MappedChange> {
     let path = &anchor.location.path;
-    let is_about_form = anchor.wording.speaks_of(ABOUT_FORM) || anchor.wording.speaks_of(ABOUT_PROSE);
+    let is_about_form = anchor.wording.has_any(ABOUT_FORM) || anchor.wording.has_any(ABOUT_PROSE);
     let Some((code, lines)) =
         anchor.code.as_ref().zip(anchor.lines.as_ref()).filter(|_| is_about_form && change.touches(path))
     else {
@@ -155,7 +153,12 @@ pub fn edits_of_form(change: &Change, anchor: &Anchor) -> Vec<MappedChange> {
     let is_meant = |passage: &Passage| {
         let is_on = touches(&passage.hunk.old, lines)
             || (passage.old.is_empty() && passage.hunk.old.start == lines.end() + 1 && is_prose(passage));
-        is_on && anchor.wording.speaks_of(if is_prose(passage) { ABOUT_PROSE } else { ABOUT_FORM })
+        // A finding about what code does with comments is not mended by adding one.
+        let is_new_comment = passage.is_comment() && !passage.old.contains('#');
+        is_on
+            && !is_new_comment
+            && !is_same_code(&passage.old, &passage.new)
+            && anchor.wording.has_any(if is_prose(passage) { ABOUT_PROSE } else { ABOUT_FORM })
     };
     Passage::all_in(change, path)
         .into_iter()

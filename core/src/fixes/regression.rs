@@ -2,7 +2,7 @@
 
 use super::anchor::Anchor;
 use super::edit::{Edit, Shape};
-use super::wording::{is_telling, mentions, words};
+use super::wording::{is_telling, mentions};
 use crate::behaviour::Part;
 use crate::behaviour::rules::test_weakened;
 use crate::project::mentions::Words;
@@ -44,6 +44,7 @@ impl<'p, 's> Reach<'p, 's> {
         let text = match edit.site().path.first().filter(|_| is_set_up(edit)) {
             // It serves the tests beside it.
             Some(class) => edit.site().source.source(class.whole).to_owned(),
+            None if edit.is_constant() && only_adds(edit) => edit.site().source.text().to_owned(),
             None => [edit.new_text, edit.old_text].concat(),
         };
         if only_adds(edit) || (edit.shape != Shape::Tweaked && !edit.weakens() && !is_assertion(edit)) {
@@ -101,12 +102,11 @@ fn is_assertion(edit: &Edit) -> bool {
     edit.site().statement_text().contains("assert")
 }
 
-/// A new test, a new assertion or a new case of a parametrised test. None of them can hide a fault.
+/// A new test, a new assertion or a new row of test data. None of them can hide a fault.
 pub fn only_adds(edit: &Edit) -> bool {
-    let is_new_case = edit.lost.is_empty() && !edit.gained.is_empty() && {
-        let statement = edit.site().statement_text();
-        edit.part() == Part::Header && mentions(statement, "parametrize") && words(edit.site().text()).next().is_some()
-    };
+    let is_listed = (edit.part() == Part::Header && mentions(edit.site().statement_text(), "parametrize"))
+        || (edit.is_constant() && edit.shape == Shape::Tweaked);
+    let is_new_case = is_listed && edit.lost.is_empty() && !edit.gained.is_empty();
     let is_harmless = match edit.part() {
         Part::Definition => {
             edit.difference.rule.is_none() || edit.owner().to_lowercase().starts_with("test") || is_set_up(edit)

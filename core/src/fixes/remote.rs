@@ -3,6 +3,7 @@
 use super::clauses::share;
 use super::edit::{Edit, Shape};
 use super::related::Target;
+use super::site::Site;
 use super::wording::{is_telling, mentions};
 use crate::behaviour::Part;
 use crate::python::is_dunder;
@@ -24,6 +25,10 @@ impl Target<'_, '_, '_> {
         let (wording, text) = (&self.anchor.wording, self.code.source.source(self.code.span));
         let is_named = |name: &str| !self.code.owners.contains(&name) && is_telling(name) && wording.names(name);
         let has_wording = self.score(edit) > 1;
+        let checks_it = |site: &Site| site.names.variables.iter().any(|name| is_named(name) && mentions(text, name));
+        if matches!(edit.owner(), "__init__" | "__post_init__") && edit.sites().any(checks_it) {
+            return true;
+        }
         if edit.part() == Part::Import || (edit.part() == Part::Definition && edit.shape == Shape::Added) {
             let is_own_module = self.code.successor.as_ref().is_some_and(|(module, _)| *module == edit.site().module);
             let is_wanted = |name: &&str| {
@@ -34,17 +39,10 @@ impl Target<'_, '_, '_> {
             return own.iter().any(is_wanted);
         }
         let is_used = !self.code.is_broad && mentions(text, edit.owner());
-        let is_constructor = || {
-            matches!(edit.owner(), "__init__" | "__post_init__")
-                && edit
-                    .sites()
-                    .any(|site| site.names.variables.iter().any(|name| is_named(name) && mentions(text, name)))
-        };
         match edit.is_constant() {
             true => is_named(edit.owner()) || (is_used && (self.named.is_empty() || has_wording)),
             false => {
                 (is_named(edit.owner()) && (is_used || has_wording))
-                    || is_constructor()
                     || (has_wording && (is_used || (self.is_in_caller(edit) && edit.shape != Shape::Tweaked)))
                     || (self.is_in_class(edit) && edit.sites().any(|site| share(&site.names.writes, &self.named)))
             }

@@ -34,6 +34,10 @@ impl Wording {
         self.has(name) || (!parts.is_empty() && parts.iter().all(|part| self.stems.contains(part)))
     }
 
+    pub fn has_any(&self, list: &str) -> bool {
+        words(list).any(|word| self.has(word))
+    }
+
     /// Whether it has any of these words, in any inflection.
     pub fn speaks_of(&self, words: &str) -> bool {
         self.shared_with(words) > 0
