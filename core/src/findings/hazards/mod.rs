@@ -1,7 +1,24 @@
 //! Can it happen? Judges a claim that some code can fail in one of a few known ways.
 
+mod awaiting;
+mod division;
+mod exception;
+mod index;
+mod inquiry;
+mod key;
+mod none;
+mod resource;
+mod scene;
+mod shell;
+mod sinks;
+mod sql;
+mod units;
+mod wording;
+
 use std::ops::RangeInclusive;
 
+use self::scene::Scene;
+use self::wording::Wording;
 use crate::project::{ModuleId, Project};
 use crate::report::{Evidence, Location};
 
@@ -49,11 +66,103 @@ pub struct Judgement {
     pub root: Option<Location>,
 }
 
-pub fn kind_of(_claim: &Claim) -> Option<Hazard> {
-    None
+pub fn kind_of(claim: &Claim) -> Option<Hazard> {
+    Wording::of(claim).hazards().first().copied()
 }
 
 /// `None` if the claim is of no known kind.
-pub fn judge(_project: &Project, _claim: &Claim) -> Option<Judgement> {
-    None
+pub fn judge(project: &Project, claim: &Claim) -> Option<Judgement> {
+    let wording = Wording::of(claim);
+    let hazards = Some(wording.hazards()).filter(|hazards| !hazards.is_empty())?;
+    let scene = Scene::new(project, claim, wording);
+    let mut judgements: Vec<Judgement> = Vec::new();
+    for hazard in hazards {
+        // "Unhandled KeyError" is one claim, and is best judged as a missing key.
+        if hazard != Hazard::UnhandledException || judgements.is_empty() {
+            judgements.extend(judge_as(&scene, hazard));
+        }
+    }
+    // One real fault is enough, and a refutation must answer all that is said.
+    let rank = |judgement: &Judgement| {
+        [Verdict::Confirmed, Verdict::Undecided].iter().position(|verdict| *verdict == judgement.verdict)
+    };
+    let judgement = judgements.into_iter().min_by_key(|judgement| rank(judgement).unwrap_or(usize::MAX));
+    let mut judgement = judgement
+        .unwrap_or_else(|| Judgement::undecided("No operation that can fail in this way was found at these lines."));
+    if judgement.verdict == Verdict::Refuted && scene.wording.has_more_to_say() {
+        let explanation = format!("{} But the finding makes a further point.", judgement.explanation);
+        judgement = Judgement { evidence: judgement.evidence, ..Judgement::undecided(explanation) };
+    }
+    Some(judgement)
+}
+
+/// `None` if the lines have no operation that can fail in this way.
+fn judge_as(scene: &Scene, hazard: Hazard) -> Option<Judgement> {
+    match hazard {
+        Hazard::DivisionByZero => division::judge(scene),
+        Hazard::NoneDereference => none::judge(scene),
+        Hazard::MissingKey => key::judge(scene),
+        Hazard::IndexOutOfRange => index::judge(scene),
+        Hazard::SqlInjection => sql::judge(scene),
+        Hazard::ShellInjection => shell::judge(scene),
+        Hazard::MissingAwait => awaiting::judge(scene),
+        Hazard::UnclosedResource => resource::judge(scene),
+        Hazard::UnhandledException => exception::judge(scene),
+        Hazard::UnitMismatch => units::judge(scene),
+    }
+}
+
+impl Judgement {
+    fn undecided(explanation: impl Into<String>) -> Self {
+        let explanation = explanation.into();
+        Self {
+            verdict: Verdict::Undecided,
+            reason: "unproven",
+            explanation,
+            evidence: Vec::new(),
+            assumptions: Vec::new(),
+            root: None,
+        }
+    }
+
+    fn refuted(reason: &'static str, explanation: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Refuted, reason, ..Self::undecided(explanation) }
+    }
+
+    fn confirmed(root: Location, explanation: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Confirmed, reason: "unguarded", root: Some(root), ..Self::undecided(explanation) }
+    }
+
+    fn showing(mut self, location: Location, note: impl Into<String>) -> Self {
+        if !self.evidence.iter().any(|shown| shown.location == location) {
+            self.evidence.push(Evidence { location, note: note.into() });
+        }
+        self
+    }
+
+    fn assuming(mut self, assumption: impl Into<String>) -> Self {
+        let assumption = assumption.into();
+        if !self.assumptions.contains(&assumption) {
+            self.assumptions.push(assumption);
+        }
+        self
+    }
+
+    /// Confirmed if one of the places fails, and refuted if none can.
+    fn of_all(places: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut whole: Option<Self> = None;
+        for next in places {
+            whole = Some(match whole {
+                _ if next.verdict == Verdict::Confirmed => return Some(next),
+                Some(known) if known.verdict == Verdict::Undecided => known,
+                Some(known) if next.verdict == Verdict::Refuted => {
+                    let known =
+                        next.evidence.into_iter().fold(known, |known, shown| known.showing(shown.location, shown.note));
+                    next.assumptions.into_iter().fold(known, Self::assuming)
+                }
+                _ => next,
+            });
+        }
+        whole
+    }
 }

@@ -43,6 +43,8 @@ pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: Functio
         project.walk(module, Some(&words), &mut |place| {
             let Some(expr) = place.expr.filter(|expr| expr.last_name() == Some(name) && !place.is_in_annotation()) else { return };
             let is_certain = match project.eval(place.env, expr) {
+                // `self.file.write(...)` inside `write` hands the work on, and only a method is called on an object.
+                Value::Unknown if expr.as_attribute().is_some() && (function.owner.is_none() || place.env.function() == Some(function)) => return,
                 Value::Class(typed) if Some(typed.class) == class => true,
                 Value::Function(found) | Value::Method { function: found, .. } if found == function => true,
                 Value::Method { receiver, .. } if !receiver.is_exact && function.owner.is_some_and(|owner| project.is_subclass(owner, receiver.class)) => false,

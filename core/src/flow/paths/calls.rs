@@ -1,6 +1,7 @@
 //! Calls: of the project's own small functions, which are followed, and of everything else.
 
-use super::library::is_harmless;
+use super::globals::UNREAD;
+use super::library::{is_harmless, never_gives_none};
 use super::run::{Flow, Frame, Jump};
 use super::{Form, Id, Run};
 use crate::project::{Fallback, FunctionRef, Parameter, Receiver, Signature, Value};
@@ -95,7 +96,7 @@ impl<'s> Run<'_, 's> {
                     None
                 }
             }
-            _ => match owner.zip(callee.last_name()).filter(|&(owner, _)| self.node(owner).meaning == Value::Unknown) {
+            _ => match owner.zip(callee.last_name()).filter(|&(owner, _)| self.may_be_built_in(owner)) {
                 Some((owner, name)) => self.library_method(owner, name, callee, &args),
                 None => None,
             },
@@ -106,8 +107,23 @@ impl<'s> Run<'_, 's> {
                 self.era += 1;
                 given.iter().for_each(|&value| self.hand_over(value));
             }
-            self.fresh(Form::Opaque, target.external(), &given, super::Type::Unknown)
+            let is_object = matches!(target, Value::Class(_)) || never_gives_none(target.external());
+            let result = self.fresh(
+                if is_object { Form::Object } else { Form::Opaque },
+                target.external(),
+                &given,
+                super::Type::Unknown,
+            );
+            if let Value::Class(_) = target {
+                self.node_mut(result).meaning = self.project.eval(&self.frame().env, whole);
+            }
+            result
         }))
+    }
+
+    fn may_be_built_in(&self, value: Id) -> bool {
+        let is_unread = || self.ancestry(value).iter().any(|&part| self.is(part, Form::Opaque, UNREAD));
+        self.node(value).meaning == Value::Unknown && !(self.slices[0].is_narrow && is_unread())
     }
 
     /// The object that a method is called on, and what is called.

@@ -191,6 +191,16 @@ impl Run<'_, '_> {
         .then_some(false)
     }
 
+    /// For an element that a loop picked out, the test that read one of its attributes or items, which `None` would fail.
+    pub fn was_dereferenced(&self, value: Id) -> Option<Origin> {
+        let is_part = |id: Id| {
+            (self.form(id) == Form::Item && self.node(id).parts[0] == value)
+                || self.fields.iter().any(|((owner, _), (field, _))| (*owner, self.core(*field)) == (value, id))
+        };
+        let reads_it = |fact: &&Fact| self.node(fact.test).parts.iter().any(|&part| is_part(part));
+        self.facts.iter().find(reads_it).filter(|_| self.form(value) == Form::Element).map(|fact| fact.origin)
+    }
+
     /// For something taken from a container whose contents are known: all that it may be.
     pub fn held_values(&mut self, value: Id) -> Option<Vec<Id>> {
         let container = *self.node(value).parts.first()?;

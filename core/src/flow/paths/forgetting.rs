@@ -27,6 +27,7 @@ impl<'s> Run<'_, 's> {
     pub(super) fn forget_as(&mut self, block: &'s [Stmt], label: &str) {
         let (effects, calls_out) = effects(block);
         self.era += u32::from(calls_out);
+        self.survey.spend(effects.len());
         let scope = Scope::of_block(block);
         let additions = |name| {
             let own = effects.iter().filter(move |(expr, _)| expr.as_name() == Some(name));

@@ -8,6 +8,8 @@ use crate::python::{Expr, Stmt, StmtKind};
 
 /// A global that is set by a longer statement is opaque.
 const MAX_DEFINITION_BYTES: usize = 8000;
+/// The label of a global that was not looked up. It may be a module.
+pub const UNREAD: &str = "unread";
 const FROM_OUTSIDE: [(&str, Type); 5] = [
     ("os.environ", Type::Mapping),
     ("sys.argv", Type::Sequence),
@@ -32,6 +34,15 @@ impl<'s> Run<'_, 's> {
             let value = known.unwrap_or_else(|| self.opaque(&[]));
             self.globals.insert(key, (value, Some(self.era)));
             return Ok(value);
+        }
+        let is_imported = || {
+            self.project
+                .lookup(&env, expr)
+                .symbol()
+                .is_some_and(|symbol| symbol.primary().is_import() || symbol.primary().value().is_some())
+        };
+        if self.slices[0].is_narrow && is_imported() {
+            return Ok(self.fresh(Form::Opaque, UNREAD, &[], Type::Unknown));
         }
         let is_bound_later = env.is_module()
             && self.project.scope(env.module).history(name).iter().any(|binding| binding.span.start > expr.span.start);
@@ -107,9 +118,8 @@ impl<'s> Run<'_, 's> {
             None => {
                 // A definition that depends on itself finds this.
                 self.globals.insert(key.clone(), (unknown, None));
-                let catchers = std::mem::take(&mut self.catchers);
-                let value = self.within(Frame::new(Env::of_module(module)), |run| run.import(module, name));
-                self.catchers = catchers;
+                let value =
+                    self.earlier(|run| run.within(Frame::new(Env::of_module(module)), |run| run.import(module, name)));
                 let value = value.map_err(|_| Jump::Stop)?.map_or(unknown, |value| self.current(value));
                 if self.touched.iter().any(|touched| touched == name) && self.kind(value) != Type::Unknown {
                     self.hand_over(value);

@@ -14,6 +14,9 @@ const HARMLESS_FUNCTIONS: &str = "abs all any bool dict divmod enumerate float f
 const HARMLESS_METHODS: &str = "copy count critical debug decode dumps encode endswith error exception execute find format get index \
     info isdigit items join keys lower lstrip replace rsplit rstrip sleep split splitlines startswith strip upper values warn warning write";
 
+const NEVER_NONE_FUNCTIONS: &str =
+    "time monotonic perf_counter getLogger connect socket dumps urlopen sorted list dict str bytes map filter range";
+
 pub fn is_harmless(callee: &Expr) -> bool {
     let is_among = |names: &str, name: &str| names.split(' ').any(|known| known == name);
     match callee.as_attribute() {
@@ -24,6 +27,15 @@ pub fn is_harmless(callee: &Expr) -> bool {
         Some((_, name)) => is_among(HARMLESS_METHODS, name),
         None => callee.as_name().is_some_and(|name| is_among(HARMLESS_FUNCTIONS, name)),
     }
+}
+
+/// Whether a library function, by its dotted path, always gives an object.
+pub fn never_gives_none(path: &str) -> bool {
+    let (module, name) = path.rsplit_once('.').unwrap_or_default();
+    let is_among = |names: &str, name: &str| names.split(' ').any(|known| known == name);
+    name.starts_with(char::is_uppercase)
+        || is_among(NEVER_NONE_FUNCTIONS, name)
+        || is_among("datetime datetime.datetime datetime.date uuid os.path hashlib base64 itertools", module)
 }
 
 impl Run<'_, '_> {

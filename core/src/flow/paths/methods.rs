@@ -108,6 +108,6 @@ impl<'s> Run<'_, 's> {
         self.kind(owner) != Type::Mapping
             && (["client", "http", "api", "queue", "objects", "driver"].iter().any(|word| receiver.contains(word))
                 || key.contains('/')
-                || (receiver.contains("session") && !key.starts_with(['"', '\''])))
+                || (receiver.ends_with("session") && !key.starts_with(['"', '\''])))
     }
 }

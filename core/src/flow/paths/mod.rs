@@ -44,8 +44,11 @@ use super::Origin;
 use crate::project::{FunctionRef, ModuleId, Project};
 use crate::python::Expr;
 
-/// With more paths than this, fewer statements are looked at. If there are still too many, nothing is proven.
-const MAX_PATHS: usize = 160;
+/// With more paths than this, nothing is proven.
+const MAX_PATHS: usize = 128;
+const MAX_NARROW_PATHS: usize = 48;
+/// Once a proof is out of reach, a failure is looked for on no more paths than this.
+const MAX_PATHS_TO_CONFIRM: usize = 32;
 
 /// An expression in a function, or at the top level of a module.
 #[derive(Debug, Clone, Copy)]
@@ -113,6 +116,10 @@ pub struct Answer {
 }
 
 impl Answer {
+    fn is_unsafe(&self) -> bool {
+        self.outcomes.iter().any(|outcome| !matches!(outcome, Outcome::Safe(_)))
+    }
+
     pub fn failure(&self) -> Option<&Failure> {
         self.outcomes.iter().find_map(|outcome| match outcome {
             Outcome::Fails(failure) => Some(failure),
@@ -160,7 +167,10 @@ pub fn explore<'s>(project: &Project<'s>, survey: &Survey<'s>, question: &Questi
     let attempt = |is_narrow| {
         let slices: Vec<_> = question.route.iter().map(|leg| Slice::of_leg(project, leg, is_narrow)).collect();
         let (mut answer, mut choices) = (Answer::default(), Vec::new());
-        for _ in 0..MAX_PATHS {
+        for taken in 0..if is_narrow { MAX_NARROW_PATHS } else { MAX_PATHS } {
+            if answer.is_unsafe() && (is_narrow || taken >= MAX_PATHS_TO_CONFIRM) {
+                break;
+            }
             let mut run = Run::new(project, survey, question, &slices, choices);
             if !run.walk(&mut answer) || answer.failure().is_some() {
                 break;
@@ -173,6 +183,8 @@ pub fn explore<'s>(project: &Project<'s>, survey: &Survey<'s>, question: &Questi
         }
         answer
     };
-    let answer = attempt(false);
-    if answer.is_complete || answer.failure().is_some() { answer } else { attempt(true) }
+    // Most guards are close by, and finding those parses no other file.
+    Some(attempt(true))
+        .filter(|answer| answer.proof().is_some() && !answer.outcomes.is_empty())
+        .unwrap_or_else(|| attempt(false))
 }

@@ -228,12 +228,10 @@ impl<'s> Run<'_, 's> {
         // One method may set several attributes, and unknown code may have called any.
         self.is_doubtful |=
             (self.has_history && self.changeable > 1) || (writes.is_changeable() && owner != self.first(owner));
-        let catchers = std::mem::take(&mut self.catchers);
-        let holder = match writer {
-            Some(writer) => self.after(writer, typed),
-            None => self.twin(owner, typed),
-        };
-        self.catchers = catchers;
+        let holder = self.earlier(|run| match writer {
+            Some(writer) => run.after(writer, typed),
+            None => run.twin(owner, typed),
+        });
         let holder = holder.map_err(|_| Jump::Stop)?.map(|holder| self.current(holder));
         match holder.map(|holder| self.known_field(holder, name)) {
             Some(Some(value)) if is_worn => Ok(self.worn(value, writes)),

@@ -22,6 +22,19 @@ impl Run<'_, '_> {
         add_unknowns(&mut unknowns, &ways[0]);
         let facts = if unknowns.is_empty() { Vec::new() } else { self.facts.clone() };
         let mut unused: Vec<Cases> = facts.iter().flat_map(|fact| self.meaning(fact.test, fact.holds)).collect();
+        // A fact about `abs(x)` or `len(x.strip())` bears on `x` only through the laws of that operation.
+        let sources: Vec<_> = unknowns.iter().flat_map(|&unknown| self.sources(unknown)).collect();
+        for cases in &unused {
+            let is_derived = |unknown| {
+                let operand = self.node(unknown).parts.first().map(|&operand| self.form(operand));
+                (matches!(self.form(unknown), Form::Function | Form::Arithmetic(_))
+                    || matches!(operand, Some(Form::Method | Form::Function)))
+                    && self.sources(unknown).iter().any(|source| sources.contains(source))
+            };
+            if unknowns_of(cases).any(is_derived) {
+                add_unknowns(&mut unknowns, cases);
+            }
+        }
         let mut system = Vec::new();
         let mut next = 0;
         while let Some(&unknown) = unknowns.get(next).filter(|_| next < MAX_UNKNOWNS) {
@@ -31,6 +44,7 @@ impl Run<'_, '_> {
             system[known..].iter().for_each(|cases| add_unknowns(&mut unknowns, cases));
             next += 1;
         }
+        self.survey.spend(system.len());
         let is_whole = |unknown| self.kind(unknown) == Type::Whole;
         let is_possible = |way| may_hold(std::iter::once(way).chain(&system).collect(), &is_whole);
         if is_possible(&ways[0]) { (!is_possible(&ways[1])).then_some(true) } else { Some(false) }

@@ -13,11 +13,9 @@ use crate::flow::Origin;
 use crate::project::{Env, FunctionRef, ModuleId, Project};
 use crate::python::{Expr, Name, Span};
 
-/// The statements and expressions that one path may take.
-const MAX_STEPS: u32 = 4000;
 /// How deep the evaluation of statements, expressions and calls may nest, all told.
 const MAX_NESTING: u32 = 60;
-const MAX_EFFORT: u32 = 40_000;
+const MAX_EFFORT: u32 = 10_000;
 
 pub struct Run<'r, 's> {
     pub project: &'r Project<'s>,
@@ -27,7 +25,7 @@ pub struct Run<'r, 's> {
     /// Each choice that was made, and how many ways there were.
     choices: Vec<(usize, usize)>,
     chosen: usize,
-    steps: u32,
+
     nesting: u32,
     is_exhausted: bool,
     pub(super) nodes: Vec<Node<'s>>,
@@ -114,7 +112,7 @@ impl<'r, 's> Run<'r, 's> {
             slices,
             choices,
             chosen: 0,
-            steps: 0,
+
             nesting: 0,
             is_exhausted: false,
             nodes: Vec::new(),
@@ -175,8 +173,7 @@ impl<'r, 's> Run<'r, 's> {
 
     /// Takes one step at `span`, within the limits.
     pub(super) fn step<T>(&mut self, span: Span, take: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        self.steps += 1;
-        if self.steps > MAX_STEPS || self.nesting > MAX_NESTING {
+        if !self.survey.spend(1) || self.nesting > MAX_NESTING {
             return self.give_up();
         }
         let origin = self.origin(span);
@@ -206,6 +203,14 @@ impl<'r, 's> Run<'r, 's> {
         self.frames.push(frame);
         let result = run(self);
         self.frames.pop();
+        result
+    }
+
+    /// Runs code that really ran before this path began, under none of its handlers.
+    pub(super) fn earlier<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (catchers, era) = (std::mem::take(&mut self.catchers), self.era);
+        let result = run(self);
+        (self.catchers, self.era) = (catchers, era);
         result
     }
 

@@ -1,8 +1,9 @@
 //! Which statements can have a say in a value. The others are skipped, which keeps the paths few.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Leg;
 use crate::project::{Project, Scope};
@@ -13,6 +14,7 @@ const MAX_ROUNDS: usize = 8;
 /// Variables, and attributes of `self`, by how they are written.
 pub struct Slice {
     words: FxHashSet<Name>,
+    touching: RefCell<FxHashMap<Span, bool>>,
     /// Holds only what the place itself reads and what is assigned to that. No call is followed.
     pub is_narrow: bool,
 }
@@ -27,7 +29,7 @@ impl Slice {
             let history = scope.history(word.split('.').next().unwrap_or_default());
             history.iter().any(|binding| !binding.is_import()) || !word.starts_with(char::is_lowercase)
         };
-        let mut slice = Self { words: FxHashSet::default(), is_narrow };
+        let mut slice = Self { words: FxHashSet::default(), touching: RefCell::default(), is_narrow };
         let mut seeds = Vec::new();
         add_words(leg.expr, &mut seeds);
         slice.words.extend(seeds);
@@ -62,11 +64,13 @@ impl Slice {
 
     /// Whether the statement, or any inside it, uses something that matters.
     pub fn touches(&self, stmt: &Stmt) -> bool {
-        let mut touches = false;
-        visit::scope_statements(std::slice::from_ref(stmt), &mut |inner| {
-            touches = touches || own_words(inner).iter().any(|word| self.has(word));
-        });
-        touches
+        *self.touching.borrow_mut().entry(stmt.span).or_insert_with(|| {
+            let mut touches = false;
+            visit::scope_statements(std::slice::from_ref(stmt), &mut |inner| {
+                touches = touches || own_words(inner).iter().any(|word| self.has(word));
+            });
+            touches
+        })
     }
 
     fn has(&self, word: &str) -> bool {

@@ -31,6 +31,8 @@ pub enum Form {
     Outside,
     /// Whatever it was made from.
     Opaque,
+    /// As `Opaque`, but not `None`.
+    Object,
     /// Made by a constructor on this path.
     Instance,
     /// `name`: the object.
@@ -244,7 +246,7 @@ impl<'s> Run<'_, 's> {
         let is_unknown = |&id: &Id| {
             matches!(
                 self.form(id),
-                Form::Input | Form::Outside | Form::Opaque | Form::Element | Form::Grown | Form::Changed
+                Form::Input | Form::Outside | Form::Opaque | Form::Object | Form::Element | Form::Grown | Form::Changed
             )
         };
         self.ancestry(id).into_iter().filter(is_unknown).collect()

@@ -1,6 +1,6 @@
 //! Who else writes an attribute or a global. It is told from the text, so few files are parsed, and it errs towards yes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -13,11 +13,14 @@ use crate::python::{Name, Span, in_word};
 
 /// A name that more files than this mention is not looked into.
 const MAX_FILES: usize = 10;
+/// The statements and expressions that all the paths of one claim may take.
+const MAX_STEPS: usize = 20_000;
 const CONSTRUCTORS: [&str; 4] = ["__init__", "__post_init__", "__attrs_post_init__", "model_post_init"];
 
 /// What has been found out about the whole project, for all the paths of a claim.
 #[derive(Default)]
 pub struct Survey<'s> {
+    steps: Cell<usize>,
     files: RefCell<FxHashMap<Name, Rc<[ModuleId]>>>,
     writes: RefCell<FxHashMap<(ModuleId, Span, Name), Rc<Writes<'s>>>>,
     answers: RefCell<FxHashMap<(ModuleId, Span, Name), bool>>,
@@ -64,6 +67,12 @@ impl Writes<'_> {
 }
 
 impl<'s> Survey<'s> {
+    /// Returns false once the claim has had its share of work.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get() + steps);
+        self.steps.get() <= MAX_STEPS
+    }
+
     /// The files that mention a word, tests aside.
     pub(super) fn files(&self, project: &Project<'s>, word: &str) -> Rc<[ModuleId]> {
         let find = || project.mentioning(word).filter(|&module| project.sources.role(module) != Role::Test).collect();
