@@ -1,10 +1,12 @@
 // What is timed. A scenario returns its contenders, and the one marked by `peer` is what the others are held against.
+import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { filesIn, zipOf } from "../browser/projects.mjs";
 import { corpus, tool } from "../support/corpus.mjs";
 import { Project } from "../support/project.mjs";
 import { cli, library, opening, program, typing, worker } from "./contenders.mjs";
+import { reviewOf } from "./review.mjs";
 
 const CLAIMS = 10_000;
 
@@ -47,6 +49,17 @@ export const SCENARIOS = {
     },
   },
 
+  refactor: {
+    title: "Django 5.2, reformatted by ruff, as a refactoring",
+    prepare() {
+      const [original, project] = [corpus("django-5.2"), Project.of()];
+      cpSync(original, project.root, { recursive: true });
+      execFileSync(tool("ruff"), ["format", "--isolated", "--no-cache", "--quiet", "--line-length=60", project.root]);
+      const expected = { cwd: project.root, prints: /edited.definitions|"definitions"/ };
+      return [cli(["check", "--refactor", "--before", original, "--no-cache"], expected)];
+    },
+  },
+
   signature: {
     title: "One keyword renamed in SymPy's `divisors`",
     prepare: () => sympyEdit("sympy/ntheory/factor_.py", "def divisors(n, generator=", "def divisors(n, lazy="),
@@ -54,7 +67,33 @@ export const SCENARIOS = {
 
   "hub-signature": {
     title: "One keyword renamed in SymPy's `sympify`, which a fifth of its files call",
-    prepare: () => sympyEdit("sympy/core/sympify.py", "convert_xor=True, strict=False", "convert_xor=True, exact=False"),
+    prepare: () =>
+      sympyEdit("sympy/core/sympify.py", "convert_xor=True, strict=False", "convert_xor=True, exact=False"),
+  },
+
+  fixes: {
+    title: "One fix and one smuggled default in SymPy's `divisors`",
+    prepare() {
+      const path = "sympy/ntheory/factor_.py";
+      const project = Project.committed({ README: "" });
+      cpSync(join(corpus("sympy-1.14.0"), "sympy"), project.path("sympy"), { recursive: true });
+      project.commit();
+      const code = readFileSync(project.path(path), "utf8");
+      const [header, fault] = ["def divisors(n, generator=False", "return rv if generator else sorted(rv)"];
+      const finding = { path, line: 1841, quote: fault, message: "The largest divisor should come first" };
+      const fixed = code.replace(fault, "return rv if generator else sorted(rv, reverse=True)");
+      project.write({
+        [path]: fixed.replace(header, "def divisors(n, generator=True"),
+        "plan.json": JSON.stringify([finding]),
+      });
+      return [
+        cli(["fixes", "plan.json", "--no-cache"], {
+          cwd: project.root,
+          codes: [1],
+          prints: /default-drift.*"direct"/s,
+        }),
+      ];
+    },
   },
 
   audit: {
@@ -62,6 +101,16 @@ export const SCENARIOS = {
     prepare() {
       const expected = { cwd: corpus("django-5.2"), codes: [0, 1] };
       return [ty(expected, "django"), cli(["check", "--all", "--no-cache"], { ...expected, prints: /"calls"/ })];
+    },
+  },
+
+  findings: {
+    title: "100 review findings on Django 5.2",
+    prepare() {
+      const expected = { cwd: corpus("django-5.2"), codes: [0, 1, 3] };
+      const review = Project.of({ "review.json": JSON.stringify(reviewOf(sources(expected.cwd), 100)) });
+      const args = ["findings", review.path("review.json"), "--all", "--no-cache"];
+      return [ty(expected, "django"), cli(args, { ...expected, prints: /"findings": ?100/ })];
     },
   },
 
@@ -95,6 +144,30 @@ export const SCENARIOS = {
     },
   },
 
+  mutation: {
+    title: "A Stryker report of 50,000 mutants",
+    items: 50_000,
+    async prepare() {
+      const mutants = range(500).map((index) => ({
+        mutatorName: "Name",
+        replacement: "None",
+        status: index === 0 ? "Survived" : "Killed",
+        location: { start: { line: index + 1, column: 1 }, end: { line: index + 1, column: 4 } },
+      }));
+      const files = range(100).map((index) => [`shop/part${index}.py`, { source: functions(100), mutants }]);
+      const reports = { "report.json": JSON.stringify({ schemaVersion: "2", files: Object.fromEntries(files) }) };
+      const expected = { cwd: Project.of(reports).root, codes: [0, 1], prints: /"killed": ?49900/ };
+      return [cli(["mutation", "report.json"], expected), library("mutation", { reports }, expected)];
+    },
+  },
+
+  prove: {
+    title: "Every gate proven on Django 5.2",
+    async prepare() {
+      return [cli(["prove", "--no-cache"], { cwd: corpus("django-5.2"), prints: /"proven"/ })];
+    },
+  },
+
   typing: {
     title: "From an edit of a 2,000-line file to its verdict",
     async prepare(site) {
@@ -103,7 +176,7 @@ export const SCENARIOS = {
       await playground.retype("After", "price_200(net", "price_200(net");
       await playground.headline();
       const keys = [
-        ["s", "Breaks the API"],
+        ["s", "Fail"],
         ["Backspace", "Pass"],
       ];
       return typing(playground, "After", keys);

@@ -1,9 +1,11 @@
 //! Bindings for `findings` and `traps`.
 
+use greenproof_core::contract::{FileAction, FileChanges, WrittenFile};
 use greenproof_core::findings::{self, Review};
 use greenproof_core::{Error, Result};
 use wasm_bindgen::prelude::*;
 
+use crate::contract::HostDisk;
 use crate::input::{HostChange, HostFile, value};
 use crate::output::{HostOutput, Refusal, Rendered};
 
@@ -46,6 +48,25 @@ pub fn findings(
         report.detail.decisions.iter().try_for_each(|text| files.save("decisions", text))?;
         files.save("plan", &report.detail.plan_text())?;
         files.save("filtered", &report.detail.filtered)?;
+    }
+    output.render(&report)
+}
+
+/// With a disk, the scenario's files are saved on it.
+#[wasm_bindgen]
+pub fn traps(review: Option<HostFile>, options: JsValue, disk: Option<HostDisk>, output: &HostOutput) -> Answer {
+    let review = review.map(|file| Review::read(&file.name(), &file.bytes())).transpose()?;
+    let report = findings::traps(review.as_ref(), &value("options", options)?)?;
+    if let Some(disk) = disk {
+        let created = |(path, text): (&String, &String)| WrittenFile {
+            path: path.clone(),
+            action: FileAction::Created,
+            text: text.clone(),
+        };
+        disk.apply(&FileChanges {
+            files: report.detail.files.iter().map(created).collect(),
+            ..FileChanges::default()
+        })?;
     }
     output.render(&report)
 }

@@ -52,6 +52,25 @@ impl Answer {
         Self { evidence: self.evidence, assumptions: self.assumptions, ..Self::undecided(explanation) }
     }
 
+    /// For several claims, or one claim of several places: any that is confirmed, or else all must be refuted.
+    pub fn of_all(answers: impl IntoIterator<Item = Self>) -> Option<Self> {
+        answers.into_iter().reduce(|mut all, next| match (all.ruling, next.ruling) {
+            (Ruling::Refuted, Ruling::Refuted) => {
+                if !all.explanation.contains(&next.explanation) {
+                    all.explanation = format!("{} {}", all.explanation, next.explanation);
+                }
+                let evidence: Vec<_> = next.evidence.into_iter().filter(|one| !all.evidence.contains(one)).collect();
+                let assumptions: Vec<_> =
+                    next.assumptions.into_iter().filter(|one| !all.assumptions.contains(one)).collect();
+                all.evidence.extend(evidence);
+                all.assumptions.extend(assumptions);
+                all
+            }
+            (Ruling::Confirmed, _) | (Ruling::Undecided, Ruling::Undecided | Ruling::Refuted) => all,
+            _ => next,
+        })
+    }
+
     pub fn is_confirmed(&self) -> bool {
         self.ruling == Ruling::Confirmed
     }

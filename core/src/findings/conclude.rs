@@ -50,14 +50,16 @@ pub fn outcome(verdicts: &[FindingVerdict], drops_undecided: bool, scope: &str) 
     let outcome = counts.iter().fold(outcome, |outcome, &(what, count)| outcome.counted(what, count));
     match verdicts {
         [] => outcome.inconclusive("The review holds no findings, so there is nothing to judge."),
+        [_, _, _, ..] if verdicts.iter().all(|verdict| verdict.location.is_none()) => {
+            outcome.inconclusive("The code of none of the findings is here. Name the folder that was reviewed.")
+        }
         _ if open > 0 && !drops_undecided => outcome.inconclusive(summary),
         _ => outcome,
     }
 }
 
 /// One finding for each fault, at the place where its code really is.
-pub fn plan(verdicts: &[FindingVerdict], quotes: &[Option<String>]) -> Vec<Finding> {
-    let quotes: FxHashMap<&str, _> = verdicts.iter().map(|verdict| verdict.id.as_str()).zip(quotes).collect();
+pub fn plan(verdicts: &[FindingVerdict]) -> Vec<Finding> {
     let planned = |(verdict, _): (&FindingVerdict, _)| {
         let given = verdict.finding.clone();
         let Some(at) = &verdict.location else { return given };
@@ -66,7 +68,7 @@ pub fn plan(verdicts: &[FindingVerdict], quotes: &[Option<String>]) -> Vec<Findi
             _ => given.message,
         };
         let end_line = given.end_line.filter(|&end| end > at.line && !verdict.relocated);
-        let quote = quotes[verdict.id.as_str()].clone();
+        let quote = Some(at.code.trim().to_owned()).filter(|code| !code.is_empty());
         Finding { path: at.path.clone(), line: at.line, end_line, message, quote, ..given }
     };
     grouped(verdicts, FindingVerdict::needs_fix).into_iter().map(planned).collect()

@@ -110,6 +110,11 @@ impl Decisions {
     fn text(&self) -> String {
         let rows = self.entries.iter().map(|(key, &(decision, verdict))| Row { decision, verdict, key: key.clone() });
         let header = serde_json::to_string(&Header { greenproof_decisions: VERSION });
-        [header].into_iter().chain(rows.map(|row| serde_json::to_string(&row))).flatten().map(|line| line + "\n").collect()
+        [header]
+            .into_iter()
+            .chain(rows.map(|row| serde_json::to_string(&row)))
+            .flatten()
+            .map(|line| line + "\n")
+            .collect()
     }
 }

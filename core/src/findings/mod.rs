@@ -1,25 +1,35 @@
 //! Which of a reviewer's findings are real: each is derived again from the code.
 
 mod answer;
+mod blame;
+mod claims;
 mod conclude;
+mod context;
 mod decisions;
+mod facts;
 mod finding;
 mod formats;
 pub mod hazards;
 mod judge;
+mod locate;
 mod merge;
 mod prose;
 pub mod rules;
+mod site;
+mod traps;
 mod types;
 
 pub use decisions::FILE as DECISIONS_FILE;
 pub use finding::{Finding, StatedChange};
 pub use formats::{Review, ReviewFormat, read};
 pub use prose::headline;
+pub use traps::{PlantedKind, PlantedResult, TrapsDetail, TrapsOptions, TrapsScore, traps};
 pub use types::{Decision, FindingVerdict, FindingsDetail, FindingsOptions, Ruling, UndecidedPolicy};
 
+use self::blame::Blame;
 use self::decisions::Decisions;
 use self::judge::{Judge, Judged};
+use self::locate::Locator;
 use crate::Result;
 use crate::change::Comparison;
 use crate::check::Subject;
@@ -49,18 +59,16 @@ pub fn findings(
     };
     let sources = Sources::read(tree)?;
     let earlier = change.map(|change| (change, sources.before(change)));
-    let judge_all = |judge: Judge| review.entries.iter().map(|entry| judge.judge(entry)).collect();
     let project = Project::new(&sources);
     let mut judged: Vec<Judged> = match &earlier {
         Some((change, before)) => {
             let comparison = Comparison::new(change, Project::new(before), project);
-            judge_all(Judge { project: &comparison.after, comparison: Some(&comparison) })
+            judge_all(review, Locator { project: &comparison.after, comparison: Some(&comparison), options })
         }
-        None => judge_all(Judge { project: &project, comparison: None }),
+        None => judge_all(review, Locator { project: &project, comparison: None, options }),
     };
     merge::mark_duplicates(&mut judged);
-    let (mut verdicts, keys, quotes): (Vec<_>, Vec<_>, Vec<_>) =
-        judged.into_iter().map(|judged| (judged.verdict, judged.key, judged.quote)).collect();
+    let (mut verdicts, keys): (Vec<_>, Vec<_>) = judged.into_iter().map(|judged| (judged.verdict, judged.key)).unzip();
     let recorded = decisions.record(options, &verdicts, &keys)?;
     for (verdict, key) in verdicts.iter_mut().zip(&keys) {
         verdict.decision = decisions.of(key, verdict);
@@ -71,6 +79,11 @@ pub fn findings(
         outcome = outcome.inconclusive("There is no Python here to judge the findings by. Name the project's folder.");
     }
     let fates: Vec<_> = verdicts.iter().map(|verdict| conclude::fate(verdict, drops_undecided)).collect();
-    let (plan, filtered) = (conclude::plan(&verdicts, &quotes), review.filtered(&fates));
+    let (plan, filtered) = (conclude::plan(&verdicts), review.filtered(&fates));
     Ok(outcome.with(FindingsDetail { format: review.format, verdicts, plan, filtered, decisions: recorded }))
+}
+
+fn judge_all(review: &Review, locator: Locator) -> Vec<Judged> {
+    let judge = Judge { blame: locator.comparison.map(Blame::new), locator };
+    review.entries.iter().map(|entry| judge.judge(entry)).collect()
 }

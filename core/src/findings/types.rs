@@ -17,6 +17,8 @@ pub struct FindingsOptions {
     pub dismiss: Option<Vec<String>>,
     /// The absolute path of the project's folder, which tells the findings about it from those about other folders.
     pub root: Option<String>,
+    /// Where that folder is in its repository, if it is not the top. Findings may give their paths from there.
+    pub folder: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

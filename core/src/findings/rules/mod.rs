@@ -1,6 +1,8 @@
 //! The rules of `findings` and `traps`.
 
 pub mod confirmed_finding;
+pub mod missed_bug;
+pub mod trap_bitten;
 pub mod undecided_finding;
 
 use super::FindingVerdict;

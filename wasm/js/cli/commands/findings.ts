@@ -5,6 +5,7 @@ import type { HostFindingsFiles } from "#wasm";
 import { GreenproofError } from "../../error.js";
 import type { UndecidedPolicy } from "../../generated.js";
 import { Folder } from "../../host/disk.js";
+import { Git } from "../../host/git.js";
 import { diskOf } from "../../host/save.js";
 import { throwIfUnreadable } from "../earlier.js";
 import { addExamples } from "../help.js";
@@ -63,6 +64,7 @@ function run(file: string, dir: string, flags: FindingsFlags): void {
       if (path !== undefined) diskOf(new Folder(dirname(path))).save(basename(path), text, !existsSync(path));
     },
   };
-  const options = { undecided: flags.undecided, accept: flags.accept, dismiss: flags.dismiss, root: folder.root };
+  const { undecided, accept, dismiss } = flags;
+  const options = { undecided, accept, dismiss, root: folder.root, folder: Git.around(folder)?.prefix };
   report(flags, (wasm, output) => wasm.findings(review, change, decisions, options, files, output), folder);
 }
