@@ -373,3 +373,16 @@ fn a_string_that_doubles_without_end_is_given_up() {
     let doubling: String = (0..200).map(|step| format!("s{} = s{step} + s{step}\n", step + 1)).collect();
     check([case(DOTTED, FROM, &format!("s0 = ''\n{doubling}@patch(s55 + 'shop.bank.charge')\ndef test_it(m): ..."))]);
 }
+
+#[test]
+fn an_audit_leaves_alone_a_test_that_never_runs() {
+    let test = |mark: &str, verdict: &str| {
+        case(
+            FROM,
+            FROM,
+            &format!("{mark}\nclass TestOld:\n @patch('shop.cart.PY3') {verdict}\n def test_it(self, _): ..."),
+        )
+    };
+    let cases = [test("@pytest.mark.skip(reason='old')", ""), test("@pytest.mark.skipif(WIN, reason='old')", "#!")];
+    check_with(&CheckOptions { all: true, ..CheckOptions::default() }, cases);
+}

@@ -8,8 +8,8 @@ mod waivers;
 mod weakening;
 
 use greenproof_core::check::{self, CheckOptions, Subject};
-use greenproof_core::fixture;
 use greenproof_core::report::Outcome;
+use greenproof_core::{behaviour, fixture};
 
 /// A function of one argument, so that `pay()` is a fault wherever it is written.
 const PAY: &str = "#- pay.py\ndef pay(amount, *_): ...\n";
@@ -22,11 +22,12 @@ fn of_tree(fixture: &str) -> Outcome {
     check::audit(fixture::tree(fixture)).unwrap()
 }
 
-/// Each diagnostic as `rule path:line`, joined by commas.
+/// Each diagnostic as `rule path:line`, joined by commas. Almost any edit changes behaviour, so that is left out.
 fn found(outcome: &Outcome) -> String {
     let places = outcome
         .diagnostics
         .iter()
+        .filter(|found| behaviour::rules::ALL.iter().all(|rule| rule.id != found.rule))
         .map(|found| format!("{} {}:{}", found.rule, found.location.path, found.location.line));
     places.collect::<Vec<_>>().join(", ")
 }

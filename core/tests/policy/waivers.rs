@@ -72,7 +72,8 @@ fn a_waiver_with_no_reason_or_no_known_rule_is_reported_and_does_not_waive() {
     for (waiver, message) in cases {
         let outcome = of_change(&format!("{PAY}#- a.py\n#+ a.py\nfrom pay import pay\npay()  # greenproof: {waiver}"));
         assert_eq!(found(&outcome), "broken-call a.py:2, invalid-waiver a.py:2", "{waiver}");
-        assert!(outcome.diagnostics[1].message.ends_with(message), "{}", outcome.diagnostics[1].message);
+        let invalid = outcome.diagnostics.iter().find(|found| found.rule == "invalid-waiver").unwrap();
+        assert!(invalid.message.ends_with(message), "{}", invalid.message);
     }
     let old = "#- a.py\nfrom pay import pay\npay(1)  # greenproof: ignore[broken-call]\n";
     assert_eq!(changed(&format!("{old}#+ pay.py\ndef pay(amount, *_): return 1")), "");

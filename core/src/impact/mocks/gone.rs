@@ -6,7 +6,7 @@ use crate::impact::absence::Absence;
 use crate::impact::guards::{self, Guard};
 use crate::impact::{Analysis, broken_import};
 use crate::project::{Member, Place, Value, known};
-use crate::python::{Span, StmtKind};
+use crate::python::{Expr, Span, StmtKind};
 
 /// A step on the way to a target that cannot be taken.
 struct Gap<'t> {
@@ -88,7 +88,11 @@ fn report<'s>(
         || ["AttributeError", "ModuleNotFoundError"]
             .iter()
             .any(|error| guards::against(analysis, place, error) != Guard::Absent);
-    if is_expected || guards::is_probed(project, place, step) || guards::is_alternative(place) {
+    if is_expected
+        || (!absence.is_removal() && is_skipped(place))
+        || guards::is_probed(project, place, step)
+        || guards::is_alternative(place)
+    {
         return;
     }
     let state = if absence.is_removal() { "no longer exists" } else { "does not exist" };
@@ -106,4 +110,14 @@ fn report<'s>(
     let successor = renamed.or_else(|| interception::successor(analysis, place.env, patched));
     diagnostic.help = successor.map(|target| format!("patch `{target}`"));
     analysis.report(module, diagnostic, target, absence.is_removal());
+}
+
+/// Whether the test never runs, as one that was left behind on an older Python does not.
+fn is_skipped(place: &Place) -> bool {
+    let skips = |decorators: &[Expr]| decorators.iter().any(|it| it.without_call().last_name() == Some("skip"));
+    [place].into_iter().chain(place.enclosing()).any(|outer| match &outer.stmt.kind {
+        StmtKind::Function(def) => skips(&def.decorators),
+        StmtKind::Class(def) => skips(&def.decorators),
+        _ => false,
+    })
 }
