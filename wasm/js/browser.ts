@@ -2,6 +2,8 @@
 
 import { useModule } from "./engine.js";
 import { GreenproofError } from "./error.js";
+import { loadFromWeb } from "./model/browser.js";
+import type { EntailmentModel, EntailmentOptions } from "./model/entailment.js";
 
 export * from "./library.js";
 
@@ -19,6 +21,14 @@ export function init(source?: ModuleSource): Promise<void> {
     },
   );
   return loading;
+}
+
+/** The model for `cite`'s `entail`. Its own `.wasm` is loaded from beside this file, or from `source`. */
+export async function loadEntailment(options: EntailmentOptions = {}, source?: ModuleSource): Promise<EntailmentModel> {
+  const module = await compile(source ?? new URL("./wasm/model_bg.wasm", import.meta.url)).catch((cause) => {
+    throw new GreenproofError("input", `cannot load the model's WebAssembly: ${cause}`, { cause });
+  });
+  return loadFromWeb(module, options);
 }
 
 async function compile(source: ModuleSource): Promise<WebAssembly.Module> {

@@ -567,6 +567,32 @@ export type PlantedResult = { kind: PlantedKind, location: Location, description
  */
 findings: Array<string>, };
 
+export type Proof = {
+/**
+ * The command that was run, such as `check --refactor`, or `harness`.
+ */
+gate: string,
+/**
+ * The rule. For a harness, `survivor` or `kill`.
+ */
+rule: string, state: ProofState,
+/**
+ * Where the fault was planted. Empty for a gate that reads no project.
+ */
+path: string,
+/**
+ * How the gate reported the fault, if it did.
+ */
+severity: Severity | null,
+/**
+ * What the gate said of the fault or, unless it is proven, why not.
+ */
+evidence: string, };
+
+export type ProofState = "proven" | "disabled" | "blind" | "stuck" | "unused";
+
+export type ProveDetail = { proofs: Array<Proof>, };
+
 /**
  * A passage of a record, word for word.
  */
@@ -638,7 +664,15 @@ citations: Array<string>,
 /**
  * Its citations of records that were not supplied.
  */
-dropped: Array<string>, };
+dropped: Array<string>,
+/**
+ * If it is withheld: supplied records that it does not cite, and that would each support it.
+ */
+supported_by: Array<string>,
+/**
+ * In percent, how likely the entailment model finds it. None if the model was not asked.
+ */
+entailment: number | null, };
 
 export type Severity = "note" | "warning" | "error";
 

@@ -24,6 +24,7 @@ import type {
   MutationDetail,
   MutationOptions,
   Outcome,
+  ProveDetail,
   RenderOptions,
   SourceRecord,
   TestsDetail,
@@ -34,9 +35,12 @@ import type {
   VerifyOptions,
   WriteOptions,
 } from "./generated.js";
+import type { EntailmentModel } from "./model/entailment.js";
 
 export { GreenproofError, type GreenproofErrorKind } from "./error.js";
 export type * from "./generated.js";
+export type { EntailmentModel, EntailmentOptions } from "./model/entailment.js";
+export type { DownloadProgress } from "./model/hub.js";
 
 /** Path to content. Paths are relative to the project's folder and use `/`. */
 export type Files = Readonly<Record<string, string | Uint8Array>> | ReadonlyMap<string, string | Uint8Array>;
@@ -53,6 +57,7 @@ export type FixesReport = ReportOf<"fixes", FixesDetail>;
 export type TrapsReport = ReportOf<"traps", TrapsDetail>;
 export type CiteReport = ReportOf<"cite", CiteDetail>;
 export type MutationReport = ReportOf<"mutation", MutationDetail>;
+export type ProveReport = ReportOf<"prove", ProveDetail>;
 export type InitReport = ReportOf<"init", InitDetail>;
 export type BaselineReport = ReportOf<"baseline", BaselineDetail>;
 export type ExplainReport = ReportOf<"explain", ExplainDetail>;
@@ -67,6 +72,7 @@ export type Report =
   | TrapsReport
   | CiteReport
   | MutationReport
+  | ProveReport
   | InitReport
   | BaselineReport
   | ExplainReport;
@@ -92,7 +98,14 @@ export interface FindingsRequest extends ChangeRequest, FindingsOptions {
 
 export type FixesRequest = ChangeRequest & Pick<FindingsRequest, "findings"> & Partial<FixesOptions>;
 
-export interface CiteRequest {
+export interface CiteOptions {
+  /** A repository, whose lines and public names may then be cited. */
+  files?: Files | undefined;
+  /** From `loadEntailment`. */
+  entail?: EntailmentModel | undefined;
+}
+
+export interface CiteRequest extends CiteOptions {
   answer: string;
   /** Parsed, or the text of a file of records in any form that the command reads. */
   records: readonly SourceRecord[] | string;
@@ -182,17 +195,26 @@ export function traps(request: TrapsOptions & Partial<Pick<FindingsRequest, "fin
 
 /** Is each sentence of an answer backed by the records that it cites? */
 export function cite(request: CiteRequest): CiteReport {
-  const { answer, records } = fieldsOf(request, ["answer", "records"]);
+  const { answer, records, ...options } = fieldsOf(request, ["answer", "records", "files", "entail"]);
+  const aids = aidsOf(options);
   if (typeof records === "string") {
     const file = (name: string, text: string) => ({ name, bytes: bytesOf(name, text) });
-    return report((wasm, json) => wasm.citeFiles(file("answer", answer), file("`records`", records), json));
+    return report((wasm, json) => wasm.citeFiles(file("answer", answer), file("`records`", records), aids, json));
   }
-  return report((wasm, json) => wasm.cite(answer, records, json));
+  return report((wasm, json) => wasm.cite(answer, records, aids, json));
 }
 
 /** One verdict for each row. A row's claim cites all of its records. */
-export function citeBatch(rows: readonly BatchRow[]): CiteReport {
-  return report((wasm, json) => wasm.citeBatch(rows, json));
+export function citeBatch(rows: readonly BatchRow[], options: CiteOptions = {}): CiteReport {
+  const aids = aidsOf(fieldsOf(options, ["files", "entail"]));
+  return report((wasm, json) => wasm.citeBatch(rows, aids, json));
+}
+
+function aidsOf({ files, entail }: CiteOptions): Parameters<Bindings["citeBatch"]>[1] {
+  if (entail !== undefined && typeof entail?.probability !== "function") {
+    throw new GreenproofError("usage", "`entail` must be what `await loadEntailment()` gives");
+  }
+  return { repository: files === undefined ? undefined : treeOf("files", files), model: entail };
 }
 
 /** Does this mutation run show that the tests catch faults? Nothing is saved. */
@@ -202,6 +224,12 @@ export function mutation(request: MutationRequest): MutationReport {
   const isOneFile = typeof baseline === "string" || ArrayBuffer.isView(baseline);
   const [run, earlier] = [namedFiles("reports", reports), namedFiles("baseline", isOneFile ? { baseline } : baseline)];
   return report((wasm, json) => wasm.mutation(run, earlier, options, undefined, json));
+}
+
+/** Can each gate, under the settings among `files`, go red? */
+export function prove(request: TreeRequest): ProveReport {
+  const tree = treeOf("files", fieldsOf(request, ["files"]).files);
+  return report((wasm, json) => wasm.prove(tree, json));
 }
 
 /** The contracts and the baseline that `greenproof init` would write. Nothing is saved, and there is no hook. */

@@ -4,6 +4,7 @@ import { useModule } from "./engine.js";
 import { compileModule } from "./host/module.js";
 
 export * from "./library.js";
+export { loadEntailment } from "./model/node.js";
 
 useModule(compileModule);
 

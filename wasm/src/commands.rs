@@ -1,10 +1,10 @@
 //! One binding for each command.
 
 use greenproof_core::report::render::render_json;
-use greenproof_core::{check, citations, contract, files, graph};
+use greenproof_core::{check, contract, graph};
 use wasm_bindgen::prelude::*;
 
-use crate::input::{HostChange, HostFile, HostTree, list, value};
+use crate::input::{HostChange, HostFile, HostTree, value};
 use crate::output::{HostOutput, Refusal, Rendered};
 
 type Answer = Result<Rendered, Refusal>;
@@ -28,28 +28,6 @@ pub fn fixes(findings: &HostFile, change: &HostChange, options: JsValue, output:
 #[wasm_bindgen(js_name = contractShow)]
 pub fn contract_show(tree: HostTree, output: &HostOutput) -> Answer {
     output.render(&contract::show(&tree.tree())?)
-}
-
-#[wasm_bindgen]
-pub fn cite(answer: JsValue, records: JsValue, output: &HostOutput) -> Answer {
-    output.render(&citations::cite(&value::<String>("answer", answer)?, &list("records", &records)?)?)
-}
-
-#[wasm_bindgen(js_name = citeFiles)]
-pub fn cite_files(answer: &HostFile, records: &HostFile, output: &HostOutput) -> Answer {
-    let text = files::decode_text(&answer.name(), &answer.bytes())?;
-    let records = citations::read_records(&records.name(), &records.bytes())?;
-    output.render(&citations::cite_file(&answer.name(), &text, &records)?)
-}
-
-#[wasm_bindgen(js_name = citeBatch)]
-pub fn cite_batch(rows: JsValue, output: &HostOutput) -> Answer {
-    output.render(&citations::cite_batch(&list("rows", &rows)?)?)
-}
-
-#[wasm_bindgen(js_name = citeBatchFile)]
-pub fn cite_batch_file(rows: &HostFile, output: &HostOutput) -> Answer {
-    output.render(&citations::cite_batch(&citations::read_batch(&rows.name(), &rows.bytes())?)?)
 }
 
 #[wasm_bindgen]

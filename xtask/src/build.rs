@@ -1,6 +1,7 @@
 //! `cargo xtask build`: the npm package in `dist/`, then the static site in `site/`.
 
 use std::fs;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
@@ -18,9 +19,17 @@ pub struct Options {
 }
 
 pub fn build(workspace: &Workspace, options: Options) -> Result<()> {
+    let asked = SystemTime::now();
     let _lock = outputs::lock(&workspace.scratch("build.lock"))?;
     let unless_quick = |optimise| if options.quick { Optimise::BuildTime } else { optimise };
-    package(workspace, unless_quick(Optimise::Speed))?;
+    // A build that began while this one waited has seen all the edits that this one was asked for.
+    let latest = workspace.scratch("build.began");
+    let is_served = fs::metadata(&latest).and_then(|stamp| stamp.modified()).is_ok_and(|began| began > asked);
+    if !(options.quick && is_served) {
+        let began = SystemTime::now();
+        package(workspace, unless_quick(Optimise::Speed))?;
+        fs::File::create(latest)?.set_modified(began)?;
+    }
     if options.site {
         site(workspace, unless_quick(Optimise::Size))?;
     }
@@ -38,7 +47,11 @@ pub fn rebuild_site(workspace: &Workspace, options: Options) -> Result<()> {
 fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
     let module = Module { package: "greenproof-wasm", name: "greenproof", typescript: true, optimise };
     let dist = workspace.root.join("dist");
-    outputs::publish(&wasm::compile(workspace, &module)?, &dist.join("wasm"))?;
+    // Too slow to use unless optimised, and seldom rebuilt: it does not depend on the core.
+    let model = Module { package: "greenproof-model", name: "model", typescript: true, optimise: Optimise::Speed };
+    for module in [module, model] {
+        outputs::publish(&wasm::compile(workspace, &module)?, &dist.join("wasm"))?;
+    }
 
     npm::install(workspace)?;
     let sources = ["wasm", "dist/wasm", "package.json", "package-lock.json", "tsconfig.json"];

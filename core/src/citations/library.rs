@@ -7,6 +7,7 @@ use std::ops::Bound;
 use rustc_hash::FxHashMap;
 
 use super::Record;
+use super::code::Code;
 use super::source::Source;
 use super::terms::{SHORT_SHA, Stems, normalize};
 use crate::{Error, Result};
@@ -19,15 +20,19 @@ pub type SourceId = usize;
 pub struct Library<'a> {
     /// Records that share an id are chunks of one source.
     sources: Vec<(Vec<&'a Record>, OnceCell<Source<'a>>)>,
+    /// The last sources are these.
+    code: &'a [Code],
+    bytes: usize,
     exact: FxHashMap<&'a str, SourceId>,
     /// None where several ids have the same loose spelling.
     loose: BTreeMap<String, Option<SourceId>>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(records: &'a [Record]) -> Result<Self> {
-        let mut library = Self { sources: Vec::new(), exact: FxHashMap::default(), loose: BTreeMap::new() };
-        for (index, record) in records.iter().enumerate() {
+    pub fn new(records: &'a [Record], code: &'a [Code]) -> Result<Self> {
+        let mut library =
+            Self { sources: Vec::new(), code, bytes: 0, exact: FxHashMap::default(), loose: BTreeMap::new() };
+        for (index, record) in records.iter().chain(code.iter().map(|code| &code.record)).enumerate() {
             let id = record.id.trim();
             if id.is_empty() {
                 return Err(Error::input(format!("record {} has an empty id; give it one to cite it by", index + 1)));
@@ -42,8 +47,17 @@ impl<'a> Library<'a> {
                 library.loose.entry(loosely(id)).and_modify(|other| *other = None).or_insert(Some(source));
             }
             library.sources[source].0.push(record);
+            library.bytes += record.text.len();
         }
         Ok(library)
+    }
+
+    pub fn len(&self) -> usize {
+        self.sources.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub fn all(&self) -> Vec<SourceId> {
@@ -56,7 +70,8 @@ impl<'a> Library<'a> {
 
     pub fn source(&self, source: SourceId, stems: &mut Stems) -> &Source<'a> {
         let (records, read) = &self.sources[source];
-        read.get_or_init(|| Source::new(records, stems))
+        let code = (source + self.code.len()).checked_sub(self.sources.len()).map(|at| &self.code[at]);
+        read.get_or_init(|| Source::new(records, code, stems))
     }
 
     /// The one record that a citation names: exactly, but for case or `#`, or by a longer or shorter SHA.

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, StrExt};
 
 use super::terms::{is_unspaced, is_word_char, normalize};
+use super::text::Span;
 
 /// Token comparisons for one search. Only text that repeats a few tokens thousands of times uses them up.
 const SEARCH_BUDGET: usize = 200_000;
@@ -26,8 +27,29 @@ pub struct Phrase {
 impl Phrase {
     pub fn new(text: &str, mode: Match) -> Option<Self> {
         let mut tokens = Vec::new();
-        tokenize(text, mode, |token| tokens.push(token));
+        tokenize(text, mode, |token, _| tokens.push(token));
         (!tokens.is_empty()).then_some(Self { mode, tokens })
+    }
+
+    /// The passages that have all of it. One that runs on into the next passage needs a `PhraseIndex`.
+    pub fn wholly_in<'a>(&self, passages: impl Iterator<Item = &'a str>) -> Vec<u32> {
+        let longest = self.tokens.iter().max_by_key(|token| token.len()).map(|token| token.to_ascii_lowercase());
+        let may_have = |text: &str| {
+            !text.is_ascii() || longest.as_ref().is_some_and(|token| text.to_ascii_lowercase().contains(token))
+        };
+        (0..)
+            .zip(passages)
+            .filter(|(_, text)| may_have(text) && !self.spans_in(text).is_empty())
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    /// Where it is in one normalised passage.
+    pub fn spans_in(&self, text: &str) -> Vec<Span> {
+        let mut tokens = Vec::new();
+        tokenize(text, self.mode, |token, span| tokens.push((token, span)));
+        let runs = tokens.windows(self.tokens.len()).filter(|run| run.iter().map(|(token, _)| token).eq(&self.tokens));
+        runs.map(|run| run[0].1.start..run[run.len() - 1].1.end).collect()
     }
 }
 
@@ -45,7 +67,7 @@ impl PhraseIndex {
     pub fn new<'a>(passages: impl Iterator<Item = &'a str>, mode: Match) -> Self {
         let mut index = Self::default();
         for passage in passages {
-            tokenize(passage, mode, |token| {
+            tokenize(passage, mode, |token, _| {
                 let word = *index.vocabulary.entry(token).or_insert_with(|| {
                     index.positions.push(Vec::new());
                     index.positions.len() as u32 - 1
@@ -74,13 +96,14 @@ impl PhraseIndex {
     }
 }
 
-fn tokenize(text: &str, mode: Match, mut emit: impl FnMut(SmolStr)) {
+fn tokenize(text: &str, mode: Match, mut found: impl FnMut(SmolStr, Span)) {
     let text = normalize(text);
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
         let length = if is_word_char(c) { word_length(rest, mode) } else { c.len_utf8() };
         let token = &rest[..length];
+        let mut emit = |token| found(token, at..at + length);
         match (c, mode) {
             (_, Match::Words) if is_word_char(c) || is_unspaced(c) => {
                 emit(token.trim_matches('_').to_lowercase_smolstr())

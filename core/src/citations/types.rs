@@ -85,6 +85,12 @@ pub struct SentenceVerdict {
     pub citations: Vec<String>,
     /// Its citations of records that were not supplied.
     pub dropped: Vec<String>,
+    /// If it is withheld: supplied records that it does not cite, and that would each support it.
+    #[serde(default)]
+    pub supported_by: Vec<String>,
+    /// In percent, how likely the entailment model finds it. None if the model was not asked.
+    #[serde(default)]
+    pub entailment: Option<u8>,
 }
 
 /// A passage of a record, word for word.

@@ -1,40 +1,55 @@
-//! Whether a claim stands, given its alignment. A new test of meaning is one more entry in `OBJECTIONS`.
+//! Whether a claim stands: align it, pair it with its passages, and hear the objections.
 
 use super::Quote;
-use super::align::{Alignment, align};
+use super::align::{Alignment, At, Candidate, Likeness, align, candidates};
 use super::answer::MAX_SENTENCE_BYTES;
-use super::claim::{Claim, Part, Role};
+use super::claim::{Claim, FULL_WORD};
 use super::library::{Library, SourceId};
+use super::objections::{self, Case, Grounds, RETRACTION_REACH, support};
+use super::pairing::Pairing;
+use super::source::Source;
 use super::terms::Stems;
-use crate::report::plural;
 
-/// A claim's passages must hold more than this share of its other words.
-const TOO_FEW_PERCENT: usize = 50;
-/// The share that a record must hold for its details to count, when several are cited.
-const RELATED_PERCENT: usize = 20;
+/// How often a passage that objects is set aside, in case another says the same without the objection.
+const SECOND_LOOKS: usize = 2;
 const MOST_LISTED: usize = 5;
 const LONGEST_SHOWN: usize = 80;
 
-/// In order; the first one raised is the reason.
-const OBJECTIONS: &[fn(&Case) -> Option<String>] = &[missing_details, too_few_words, details_from_unrelated_record];
-
 pub struct Judgement {
-    pub supported: bool,
+    /// None if the claim stands.
+    pub grounds: Option<Grounds>,
+    pub footing: Footing,
     pub reason: String,
     pub evidence: Vec<Quote>,
+    /// In percent.
+    pub entailment: Option<u8>,
+}
+
+/// How much is taken on trust when a claim stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Footing {
+    /// One passage has all that it says.
+    Plain,
+    /// It is put together from several.
+    Pieced,
+    /// It has a word of its own that says something.
+    Reworded,
 }
 
 impl Judgement {
     pub fn withheld(reason: impl Into<String>) -> Self {
-        Self { supported: false, reason: reason.into(), evidence: Vec::new() }
+        Self {
+            grounds: Some(Grounds::Detail),
+            footing: Footing::Plain,
+            reason: reason.into(),
+            evidence: Vec::new(),
+            entailment: None,
+        }
     }
-}
 
-struct Case<'a> {
-    claim: &'a Claim,
-    alignment: &'a Alignment,
-    /// "[1]" or "[1, 2]".
-    records: String,
+    pub fn stands(&self) -> bool {
+        self.grounds.is_none()
+    }
 }
 
 /// `cited` is not empty.
@@ -48,81 +63,99 @@ pub fn judge(claim: Option<&Claim>, cited: &[SourceId], library: &Library, stems
         return Judgement::withheld("has no detail or content word to compare");
     }
     let sources: Vec<_> = cited.iter().map(|&source| library.source(source, stems)).collect();
-    let alignment = align(claim, &sources);
     let records = format!("[{}]", list(cited.iter().map(|&source| shorten(library.id(source)))));
-    let case = Case { claim, alignment: &alignment, records };
-    let objection = OBJECTIONS.iter().find_map(|objection| objection(&case));
-    Judgement {
-        supported: objection.is_none(),
-        reason: objection.unwrap_or_else(|| support(&case)),
-        evidence: alignment.passages.iter().map(|&(source, passage)| sources[source].quote(passage)).collect(),
+    let first = hear(claim, &sources, &records, &[], stems);
+    let (mut ignored, mut objector) = (Vec::new(), first.objector);
+    while let Some(passage) = objector.filter(|_| ignored.len() < SECOND_LOOKS) {
+        ignored.push(passage);
+        let again = hear(claim, &sources, &records, &ignored, stems);
+        if again.closeness.iter().zip(first.closeness).any(|(&now, before)| now < before) {
+            break;
+        }
+        if again.judgement.stands() {
+            return again.judgement;
+        }
+        objector = again.objector;
     }
+    first.judgement
 }
 
-impl Case<'_> {
-    fn details(&self) -> impl Iterator<Item = (usize, &Part)> {
-        self.claim.parts.iter().enumerate().filter(|(_, part)| part.role != Role::Word)
-    }
-
-    fn words(&self) -> impl Iterator<Item = (usize, &Part)> {
-        self.claim.parts.iter().enumerate().filter(|(_, part)| part.role == Role::Word)
-    }
-
-    /// How many of the claim's words are flagged, and how many it has.
-    fn share(&self, flags: &[bool]) -> (usize, usize) {
-        (self.words().filter(|(index, _)| flags[*index]).count(), self.words().count())
-    }
+struct Hearing {
+    judgement: Judgement,
+    objector: Option<At>,
+    /// How much of the claim is in each clause's closest passage, and in all the chosen ones.
+    closeness: [u32; 2],
 }
 
-fn missing_details(case: &Case) -> Option<String> {
-    let missing: Vec<_> = case.details().filter(|(index, _)| !case.alignment.aligned[*index]).collect();
-    let verb = if missing.len() == 1 { "is" } else { "are" };
-    let named = list(missing.iter().map(|(_, part)| describe(part)));
-    (!missing.is_empty()).then(|| format!("{named} {verb} not in {}", case.records))
-}
-
-fn too_few_words(case: &Case) -> Option<String> {
-    let (shared, all) = case.share(&case.alignment.aligned);
-    (all > 0 && shared * 100 <= all * TOO_FEW_PERCENT).then(|| {
-        let missing = case.words().filter(|(index, _)| !case.alignment.aligned[*index]);
-        let missing = list(missing.map(|(_, part)| shorten(&part.text)));
-        format!(
-            "the closest passages of {} have {shared} of its {}, and lack: {missing}",
-            case.records,
-            plural(all, "word")
-        )
-    })
-}
-
-fn details_from_unrelated_record(case: &Case) -> Option<String> {
-    let is_related = |held: &&Vec<bool>| {
-        let (shared, all) = case.share(held);
-        shared * 100 >= all * RELATED_PERCENT
+fn hear(claim: &Claim, sources: &[&Source], records: &str, ignored: &[At], stems: &mut Stems) -> Hearing {
+    let candidates = candidates(claim, sources, ignored);
+    let alignment = align(claim, &candidates);
+    let paired = alignment.chosen.iter().copied().chain(titles(claim, &alignment, &candidates));
+    let pairings = paired.map(|candidate| Pairing::new(claim, candidate, sources[candidate.at.0], stems)).collect();
+    let retractions = retractions(&alignment, sources, stems);
+    let case = Case { claim, sources, candidates: &candidates, alignment: &alignment, pairings, retractions, records };
+    let (grounds, objection) = objections::first(&case).unzip();
+    let objector = objection.as_ref().and_then(|objection| objection.passage);
+    let mut passages = alignment.passages();
+    passages.retain(|&passage| Some(passage) != objector);
+    let evidence = objector.into_iter().chain(passages).map(|(source, passage)| sources[source].quote(passage));
+    let reason = objection.map_or_else(|| support(&case), |objection| objection.reason);
+    let grip = |token: usize| {
+        let anchor = alignment.anchors[claim.reading.tokens[token].place.clause]?;
+        let hold = alignment.chosen[anchor].holds[claim.part_of[token]]?;
+        Some(claim.part(token).weight / FULL_WORD * if hold.likeness == Likeness::Synonym { 2 } else { 3 })
     };
-    let related: Vec<_> = case.alignment.held.iter().filter(is_related).collect();
-    let (_, stray) = case.details().find(|(index, _)| !related.iter().any(|held| held[*index]))?;
-    Some(format!("{} is only in a cited record that is about something else", describe(stray)))
-}
-
-fn support(case: &Case) -> String {
-    let (shared, all) = case.share(&case.alignment.aligned);
-    let words = format!("{shared} of {}", plural(all, "word"));
-    let found = match (case.details().count(), all) {
-        (0, _) => words,
-        (details, 0) => plural(details, "detail"),
-        (details, _) => format!("{} and {words}", plural(details, "detail")),
+    let is_met = |&token: &usize| {
+        claim.part(token).weight >= FULL_WORD
+            && (case.covers(claim.part_of[token])
+                || (grounds.is_some()
+                    && alignment.chosen.iter().any(|chosen| chosen.holds[claim.part_of[token]].is_some())))
     };
-    format!("found in {}: {found}", case.records)
+    let closeness =
+        [(0..claim.part_of.len()).filter_map(grip).sum(), claim.weigh((0..claim.part_of.len()).filter(is_met))];
+    // A rival value or a retraction stays what it is when the passage is set aside.
+    let objector = objector
+        .filter(|at| grounds != Some(Grounds::Detail) && case.pairings.iter().any(|pairing| pairing.at() == *at));
+    Hearing {
+        judgement: Judgement {
+            grounds,
+            footing: footing(&case),
+            reason,
+            evidence: evidence.collect(),
+            entailment: None,
+        },
+        objector,
+        closeness,
+    }
 }
 
-fn describe(part: &Part) -> String {
-    let text = shorten(&part.text);
-    match part.role {
-        Role::Detail("quotation") => format!("the quotation \"{text}\""),
-        Role::Detail(noun @ ("identifier" | "code")) => format!("the {noun} `{text}`"),
-        Role::Detail(noun) => format!("the {noun} {text}"),
-        Role::Name | Role::Word => format!("the name {text}"),
+fn footing(case: &Case) -> Footing {
+    let (parts, reading) = (&case.claim.parts, &case.claim.reading);
+    if (0..parts.len()).any(|part| parts[part].weight >= FULL_WORD && !case.covers(part)) {
+        return Footing::Reworded;
     }
+    // A model takes "it no longer crashes" to contradict "fixed the crash".
+    let is_denial = reading.tokens.iter().any(|token| token.place.denial.is_some());
+    if case.alignment.chosen.len() > 1 && !is_denial { Footing::Pieced } else { Footing::Plain }
+}
+
+/// Headings that lend the claim more than a name or a version. What they say of it counts too.
+fn titles<'c>(claim: &Claim, alignment: &Alignment, candidates: &'c [Candidate]) -> Vec<&'c Candidate> {
+    let lent = |title: &Candidate| -> u32 {
+        let is_lent = |&(part, backer): &(usize, &Option<usize>)| {
+            let chosen = backer.map(|backer| alignment.chosen[backer]).filter(|chosen| chosen.at.0 == title.at.0);
+            chosen.and_then(|chosen| chosen.holds[part]).is_some_and(|hold| hold.passage == title.at.1)
+        };
+        alignment.backers.iter().enumerate().filter(is_lent).map(|(part, _)| claim.parts[part].weight).sum()
+    };
+    let is_new = |title: &Candidate| alignment.chosen.iter().all(|chosen| chosen.at != title.at);
+    candidates.iter().filter(|title| is_new(title) && lent(title) >= FULL_WORD).collect()
+}
+
+fn retractions(alignment: &Alignment, sources: &[&Source], stems: &mut Stems) -> Vec<At> {
+    let anchors = alignment.anchors.iter().flatten().map(|&anchor| alignment.chosen[anchor].at);
+    let later = anchors.flat_map(|(source, passage)| (1..=RETRACTION_REACH).map(move |step| (source, passage + step)));
+    later.filter(|&(source, passage)| sources[source].retracts(passage, stems)).collect()
 }
 
 pub fn list(items: impl Iterator<Item = String>) -> String {

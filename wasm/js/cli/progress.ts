@@ -23,6 +23,10 @@ export function withProgress(tree: HostTree): HostTree {
   };
 }
 
+export function showProgress(line: string): void {
+  if (Date.now() >= due && process.env.TERM !== "dumb" && isTerminal(STDERR)) show(line);
+}
+
 export function clearProgress(): void {
   if (isShown) process.stderr.write(CLEAR_LINE);
   isShown = false;

@@ -12,6 +12,11 @@ const UNUSED_FOR_MS = 30 * 24 * 3600 * 1000;
 const NOTHING_YET = new Uint8Array();
 const SHA1_DIGITS = 40;
 
+export function cacheFolder(name: string): string {
+  const shared = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  return join(process.env.GREENPROOF_CACHE_DIR || join(shared, "greenproof"), name);
+}
+
 export class Cache {
   readonly #file: string;
   readonly #ids: Map<string, string>;
@@ -22,8 +27,7 @@ export class Cache {
 
   /** `ids` has the blob id of each file that git takes to be as it is in the index. */
   constructor(root: string, ids: Map<string, string>) {
-    const shared = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-    const folder = join(process.env.GREENPROOF_CACHE_DIR || join(shared, "greenproof"), "words-1");
+    const folder = cacheFolder("words-1");
     // Two projects that get one name only cost each other time.
     this.#file = join(folder, root.replaceAll(/\W/g, "-").slice(-200));
     this.#ids = ids;

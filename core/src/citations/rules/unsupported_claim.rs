@@ -7,12 +7,13 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A sentence is not backed by a record that it cites",
     explanation: "\
-A sentence is withheld if it cites no supplied record, if one of its hard details (a version, date, commit, issue, \
-number, identifier, name or quotation) is not in a record that it cites, or if the closest passages have too few of \
-its other words.
+A sentence is withheld if it cites no supplied record; if one of its hard details (a version, date, commit, issue, \
+number, identifier, name or quotation) is missing from what it cites, or belongs to another statement there; if its \
+passage says otherwise, by a negation, an opposite, or swapped roles or direction; if the passage only asks, wishes \
+or takes back what the sentence states; or if too much of it is in no passage.
 
-Another spelling of the same value is accepted: `v2.4.1` for `2.4.1`, `March 9, 2021` for `2021-03-09`. Meaning is \
-not compared, so a sentence that negates or reorders its record's words is not reported.
+Another spelling of the same value is accepted: `v2.4.1` for `2.4.1`, `March 9, 2021` for `2021-03-09`. So are common \
+synonyms. A free paraphrase may be withheld though true; `--entail` lets a model judge those.
 
 Correct the sentence, cite the record that says it, or leave it out.",
     red: r##"

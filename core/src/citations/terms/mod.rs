@@ -13,9 +13,9 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 pub use dates::is_month;
-pub use scan::{Term, identifier_parts, scan};
-pub use value::{SHORT_SHA, Value};
-pub use words::{Stems, is_function_word, is_unspaced, is_word_char};
+pub use scan::{identifier_parts, scan};
+pub use value::{Kind, SHORT_SHA, Unit, Value};
+pub use words::{Stems, is_english, is_function_word, is_past, is_unspaced, is_word_char, stem_of};
 
 /// One spelling for what looks the same: composed accents and Hangul, ASCII digits, no invisible characters.
 pub fn normalize(text: &str) -> Cow<'_, str> {

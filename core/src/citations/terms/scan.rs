@@ -1,5 +1,7 @@
 //! One pass over normalised text, from left to right.
 
+use smol_str::SmolStr;
+
 use super::numbers::{self, Readings};
 use super::value::{SHORT_SHA, Unit};
 use super::words::{self, Stems, is_word_char};
@@ -15,14 +17,17 @@ pub struct Term<'a> {
     pub or: Option<Value>,
 }
 
-const ISSUE_WORDS: &[&str] = &["issue", "pr", "request", "ticket", "bug", "gh", "bpo"];
+const ISSUE_WORDS: &[&str] = &["issue", "pr", "pull", "request", "ticket", "bug", "gh", "bpo"];
 const HTML_TAGS: &[&str] = &["a", "b", "br", "code", "div", "em", "i", "li", "p", "span", "strong", "sub", "sup", "ul"];
 const LONGEST_SHA: usize = 64;
 
 pub fn scan<'a>(text: &'a str, stems: &mut Stems) -> Vec<Term<'a>> {
     let mut scanner = Scanner { text, cursor: Cursor(text), stems, previous: "", terms: Vec::new() };
+    scanner.terms.reserve(text.len() / 6);
     while let Some(c) = scanner.cursor.0.chars().next() {
-        scanner.step(c);
+        if !scanner.common_word() {
+            scanner.step(c);
+        }
     }
     scanner.terms
 }
@@ -65,13 +70,32 @@ struct Scanner<'a, 's> {
 }
 
 impl<'a> Scanner<'a, '_> {
+    /// Most of any text is letters between spaces, which can be no detail and no identifier.
+    fn common_word(&mut self) -> bool {
+        let rest = self.cursor.0;
+        let bytes = rest.as_bytes();
+        let first = usize::from(bytes[0] == b' ');
+        let mut end = first + usize::from(bytes.get(first).is_some_and(u8::is_ascii_uppercase));
+        while end < bytes.len() && bytes[end].is_ascii_lowercase() {
+            end += 1;
+        }
+        if end == first || !matches!(bytes[end..], [b' ' | b'\n' | b',', ..] | [b'.'] | []) {
+            self.cursor.0 = &rest[first..];
+            return first > 0;
+        }
+        let start = self.offset() + first;
+        self.cursor.0 = &rest[end..];
+        self.word(start, &rest[first..end]);
+        true
+    }
+
     fn step(&mut self, c: char) {
         let start = self.offset();
         if let Some(script) = words::script(c) {
             let run = self.cursor.take_while(|c| words::script(c) == Some(script));
-            words::unspaced_words(run, script, &mut |text| {
-                self.terms.push(Term { text, start, value: Value::Word(text.into()), or: None });
-            });
+            let first = self.terms.len();
+            words::unspaced_words(run, script, &mut |text| self.push_word(text, text.into()));
+            self.terms[first..].sort_by_key(|term| term.start);
             self.previous = "";
         } else if let Some(readings) = self.detail(c, start) {
             self.push(start, readings);
@@ -150,11 +174,10 @@ impl<'a> Scanner<'a, '_> {
         } else {
             // "and/or", "e.g"
             self.cursor = after_first;
-            self.plain_word(start, first);
+            self.plain_word(first);
             for part in whole[first.len()..].split_inclusive(['.', '/', ':', '@', '-']) {
-                let start = self.offset();
                 self.cursor.eat(part);
-                self.plain_word(start, part.trim_end_matches(|c| !is_word_char(c)));
+                self.plain_word(part.trim_end_matches(|c| !is_word_char(c)));
             }
         }
     }
@@ -162,6 +185,9 @@ impl<'a> Scanner<'a, '_> {
     fn word(&mut self, start: usize, word: &'a str) {
         let entry = self.stems.entry(word);
         let before = std::mem::replace(&mut self.previous, word);
+        if entry.is_ordinary && !self.cursor.0.starts_with(['\'', '’']) {
+            return entry.stem.into_iter().for_each(|stem| self.push_word(word, stem));
+        }
         let month = |cursor: &mut Cursor| dates::from_month(cursor, word, entry.month?);
         if let Some((date, time)) = self.cursor.attempt(month) {
             self.push(start, (date, None));
@@ -177,17 +203,42 @@ impl<'a> Scanner<'a, '_> {
             }
         } else if word.eq_ignore_ascii_case("twice") {
             self.push(start, (numbers::plain("2"), None));
-        } else if word.ends_with('n') && (self.cursor.eat("'t") || self.cursor.eat("’t")) {
-            self.plain_word(start, "not");
+        } else if self.cursor.0.starts_with("'t") || self.cursor.0.starts_with("’t") {
+            // "don't" is grammar.
+        } else if let Some(stem) = self.phrase(entry.phrases) {
+            self.push(start, (Value::Word(stem.clone()), None));
+        } else if word == "on" && matches!(before, "is" | "are" | "was" | "were" | "now") && self.means_enabled() {
+            self.push_word(word, words::stem_of("enabled"));
         } else if let Some(stem) = entry.stem.filter(|stem| !stem.is_empty()) {
-            self.terms.push(Term { text: word, start, value: Value::Word(stem), or: None });
+            self.push_word(word, stem);
         }
     }
 
-    fn plain_word(&mut self, start: usize, word: &'a str) {
+    /// Reads the rest of "turn off" or "turn it off".
+    fn phrase(&mut self, phrases: &'static [(&str, SmolStr)]) -> Option<&'static SmolStr> {
+        phrases.iter().find_map(|(rest, stem)| {
+            self.cursor.attempt(|cursor| {
+                cursor.spaces().then_some(())?;
+                let _pronoun = cursor.eat("it ") || cursor.eat("them ");
+                (cursor.eat(rest) && cursor.at_boundary()).then_some(stem)
+            })
+        })
+    }
+
+    fn means_enabled(&self) -> bool {
+        self.cursor.0.starts_with(" by default") || self.cursor.0.starts_with(['.', ';', ','])
+    }
+
+    fn plain_word(&mut self, word: &'a str) {
         if let Some(stem) = self.stems.entry(word).stem.filter(|_| word.len() > 1) {
-            self.terms.push(Term { text: word, start, value: Value::Word(stem), or: None });
+            self.push_word(word, stem);
         }
+    }
+
+    /// `text` is a slice of the scanner's.
+    fn push_word(&mut self, text: &'a str, stem: SmolStr) {
+        let start = text.as_ptr().addr() - self.text.as_ptr().addr();
+        self.terms.push(Term { text, start, value: Value::Word(stem), or: None });
     }
 }
 

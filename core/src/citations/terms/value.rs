@@ -4,6 +4,8 @@ use smol_str::SmolStr;
 
 /// The fewest digits that git prints of a commit's name.
 pub const SHORT_SHA: usize = 7;
+/// Only in an index: a date that was written without its year.
+const YEAR_UNSTATED: Option<u16> = Some(0);
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -37,7 +39,33 @@ pub enum Unit {
     Any,
 }
 
+/// Details of one kind compete for a place in a statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Version,
+    Date,
+    Time,
+    Commit,
+    Issue,
+    Amount,
+}
+
 impl Value {
+    /// `or` is the other reading of the same text.
+    pub fn kind(&self, or: Option<&Self>) -> Option<Kind> {
+        let is_year = |digits: &str| digits.len() == 4 && ("1500"..="2100").contains(&digits);
+        Some(match (self, or) {
+            (Self::Version(_), _) | (_, Some(Self::Version(_))) => Kind::Version,
+            (Self::Issue(_), _) | (_, Some(Self::Issue(_))) => Kind::Issue,
+            (Self::Number(digits, Unit::Unstated), _) if is_year(digits) => Kind::Date,
+            (Self::Number(..), _) => Kind::Amount,
+            (Self::Date { .. }, _) => Kind::Date,
+            (Self::Time { .. }, _) => Kind::Time,
+            (Self::Sha(_), _) => Kind::Commit,
+            (Self::Word(_) | Self::Identifier, _) => return None,
+        })
+    }
+
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Word(_) => "name",
@@ -59,8 +87,11 @@ impl Value {
                 state(Self::Date { year, month, day: None });
                 state(Self::Date { year: None, month, day });
                 state(Self::Date { year: None, month, day: None });
-                if let Some(year) = year {
-                    state(Self::Number(year.to_string().into(), Unit::Any));
+                match year {
+                    Some(year) => state(Self::Number(year.to_string().into(), Unit::Any)),
+                    None => {
+                        [day, None].into_iter().for_each(|day| state(Self::Date { year: YEAR_UNSTATED, month, day }))
+                    }
                 }
             }
             &Self::Time { hour, minute, .. } => state(Self::Time { hour, minute, second: None }),
@@ -79,6 +110,8 @@ impl Value {
             Self::Number(number, Unit::Unstated) => vec![Self::Number(number.clone(), Unit::Any)],
             // Tables and code give the unit elsewhere.
             Self::Number(number, _) => vec![Self::Number(number.clone(), Unit::Unstated), self],
+            // The claim must then find its year elsewhere in the record.
+            &Self::Date { year: Some(_), month, day } => vec![self, Self::Date { year: YEAR_UNSTATED, month, day }],
             _ => vec![self],
         }
     }

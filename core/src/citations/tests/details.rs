@@ -133,11 +133,3 @@ fn other_languages() {
     }
     stands("Le cafe\u{301} ferme.", "Le café ferme.");
 }
-
-/// Known gaps: meaning is not compared, and a detail may come from anywhere in its record.
-#[test]
-fn meaning_is_not_compared() {
-    stands("Alpine is supported.", "Alpine is not supported.");
-    stands("The broker sends jobs to the scheduler.", "The scheduler sends jobs to the broker.");
-    stands("Workers use 4 GB.", "The scheduler uses 4 GB. Workers use 90 MB.");
-}

@@ -52,6 +52,11 @@ impl Splitter<'_> {
                 continue;
             }
             let (next, ends) = match c {
+                'a'..='z' | ' ' => {
+                    let stop = opaque.peek().map_or(block.end, |span| span.start.min(block.end));
+                    let run = text.as_bytes()[at..stop].iter().take_while(|byte| matches!(byte, b'a'..=b'z' | b' '));
+                    (at + run.count(), false)
+                }
                 '\n' => {
                     let next = text.len() - text[at..].trim_start().len();
                     let line = std::mem::replace(&mut line_start, next)..at;

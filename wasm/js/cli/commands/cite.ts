@@ -1,12 +1,22 @@
 import { type Command, Option } from "commander";
+import type { HostAids } from "#wasm";
 import { GreenproofError } from "../../error.js";
+import { Folder } from "../../host/disk.js";
+import { ENTAILMENT, type EntailmentModel } from "../../model/entailment.js";
+import type { DownloadProgress } from "../../model/hub.js";
+import { loadEntailment } from "../../model/node.js";
 import { addExamples } from "../help.js";
 import { readInput } from "../input.js";
+import { clearProgress, showProgress } from "../progress.js";
+import { treeFrom } from "../project.js";
 import { addReportOptions, type ReportFlags, report } from "../report.js";
 
 interface CiteFlags extends ReportFlags {
   records?: string;
   batch?: string;
+  repo?: string;
+  entail?: boolean;
+  entailModel?: string;
 }
 
 export function addCite(parent: Command): void {
@@ -16,22 +26,57 @@ export function addCite(parent: Command): void {
     .argument("[ANSWER]", "a text or Markdown file with citations such as [#569]; - reads stdin")
     .option("--records <FILE>", "the sources: JSON or JSON Lines of {id, text}")
     .addOption(new Option("--batch <FILE>", "JSON Lines of {id, claim, records}").conflicts("records"))
+    .option("--repo <DIR>", "a Python project, so that [path.py:10-20] and [pkg.mod.func] are records")
+    .option("--entail", "also ask a small entailment model; downloads 292 MB from huggingface.co once")
+    .addOption(
+      new Option("--entail-model <DIR>", "that model's files, in place of the download").implies({ entail: true }),
+    )
     .action(run);
   addReportOptions(command);
   addExamples(command, [
     ["cite answer.md --records records.json", "keep only the sentences that their sources back"],
+    ["cite answer.md --repo .", "check what an answer says about this code"],
     ["cite --batch claims.jsonl --format json", "one verdict for each row"],
   ]);
 }
 
-function run(answerFile: string | undefined, flags: CiteFlags): void {
-  if (answerFile !== undefined && flags.records !== undefined) {
-    const [answer, records] = [readInput(answerFile), readInput(flags.records)];
-    report(flags, (wasm, output) => wasm.citeFiles(answer, records, output));
+async function run(answerFile: string | undefined, flags: CiteFlags): Promise<void> {
+  const hasSources = flags.records !== undefined || flags.repo !== undefined;
+  if (answerFile !== undefined && flags.batch === undefined && hasSources) {
+    const answer = readInput(answerFile);
+    const records = flags.records === undefined ? undefined : readInput(flags.records);
+    const aids = await aidsFrom(flags);
+    report(flags, (wasm, output) => wasm.citeFiles(answer, records, aids, output));
   } else if (answerFile === undefined && flags.batch !== undefined) {
     const rows = readInput(flags.batch);
-    report(flags, (wasm, output) => wasm.citeBatchFile(rows, output));
+    const aids = await aidsFrom(flags);
+    report(flags, (wasm, output) => wasm.citeBatchFile(rows, aids, output));
   } else {
-    throw new GreenproofError("usage", "give either `cite ANSWER --records FILE` or `cite --batch FILE`");
+    const forms = "`cite ANSWER --records FILE`, `cite ANSWER --repo DIR` or `cite --batch FILE`";
+    throw new GreenproofError("usage", `give either ${forms}`);
   }
+}
+
+async function aidsFrom({ repo, entail, entailModel }: CiteFlags): Promise<HostAids> {
+  const repository = repo === undefined ? undefined : treeFrom(new Folder(repo));
+  return { repository, model: entail ? await modelFrom(entailModel) : undefined };
+}
+
+async function modelFrom(folder: string | undefined): Promise<EntailmentModel> {
+  let [announced, asked] = ["", 0];
+  const onProgress = ({ file, loaded, total }: DownloadProgress): void => {
+    if (file !== announced) {
+      clearProgress();
+      process.stderr.write(`Downloading ${file} of ${ENTAILMENT.name}\n`);
+    }
+    announced = file;
+    showProgress(`${Math.round(loaded / 1e6)}${total ? ` of ${Math.round(total / 1e6)}` : ""} MB`);
+  };
+  const model = await loadEntailment({ folder, onProgress });
+  return {
+    probability(premise, hypothesis) {
+      showProgress(`Asking the model about sentence ${++asked}`);
+      return model.probability(premise, hypothesis);
+    },
+  };
 }

@@ -1,0 +1,176 @@
+//! The same words in another arrangement: from and to, before and after, cause and effect, who did what.
+
+use super::{Case, Objection};
+use crate::citations::align::Likeness;
+use crate::citations::claim::{FULL_WORD, Role};
+use crate::citations::grammar::{Axis, Token};
+use crate::citations::lexicon::{Cue, Trait};
+use crate::citations::pairing::Pairing;
+use crate::citations::terms::Value;
+
+const AXES: [(Axis, &str); 4] = [
+    (Axis::Path, "the direction between"),
+    (Axis::Time, "the order of"),
+    (Axis::Cause, "cause and effect between"),
+    (Axis::Comparison, "the comparison of"),
+];
+/// A longer claim is compared on its first words; the pairs of all would take quadratic time.
+const MOST_COMPARED: usize = 48;
+
+pub fn reversed(case: &Case) -> Option<Objection> {
+    case.anchored().find_map(|(_, pairing)| {
+        AXES.iter().find_map(|&(axis, name)| {
+            pairing.claim.reading.tokens.iter().find(|token| token.on(axis) != 0)?;
+            let reversed = |ours: [&Token; 2], theirs: [&Token; 2]| {
+                let sign = |[a, b]: [&Token; 2]| (a.on(axis) - b.on(axis)).signum();
+                let together = |[a, b]: [&Token; 2]| axis != Axis::Path || a.place.clause == b.place.clause;
+                sign(ours) * sign(theirs) < 0 && together(ours) && together(theirs)
+            };
+            if let Some((a, b)) = pair(pairing, &reversed) {
+                let (a, b) = (pairing.our_word(a), pairing.our_word(b));
+                return pairing.object(format!("{} has {name} {a} and {b} the other way round", case.records));
+            }
+            let token = telling(pairing).find(|&token| {
+                let is_opposed = |other: &Token| pairing.ours(token).on(axis) * other.on(axis) < 0;
+                axis != Axis::Cause
+                    && pairing.claim.part(token).weight >= FULL_WORD
+                    && pairing.links[token].iter().all(|link| is_opposed(pairing.theirs(link.token)))
+            })?;
+            pairing.object(format!("{} has {} at the other end of the change", case.records, pairing.our_word(token)))
+        })
+    })
+}
+
+pub fn swapped_roles(case: &Case) -> Option<Objection> {
+    let slot = |token: &Token| match token.role {
+        Some((_, role)) => Some(Ok(role)),
+        None => token.place.preposition.filter(|&cue| cue != Cue::Of && token.verb.is_none()).map(Err),
+    };
+    let are_swapped = |[a, b]: [&Token; 2], [their_a, their_b]: [&Token; 2]| {
+        let verb = |token: &Token| token.role.map(|(verb, _)| verb);
+        let together =
+            |a: &Token, b: &Token| a.place.clause == b.place.clause && verb(a).zip(verb(b)).is_none_or(|(a, b)| a == b);
+        let is_swap = slot(a) != slot(b) && slot(a) == slot(their_b) && slot(b) == slot(their_a);
+        a.role.is_some() && slot(b).is_some() && is_swap && together(a, b) && together(their_a, their_b)
+    };
+    case.anchored().find_map(|(_, pairing)| {
+        let (a, b) = pair(pairing, &are_swapped)?;
+        let (a, b) = (pairing.our_word(a), pairing.our_word(b));
+        pairing.object(format!("{} has the roles of {a} and {b} the other way round", case.records))
+    })
+}
+
+/// Two names or values, each among the words that the passage has around the other.
+pub fn exchanged(case: &Case) -> Option<Objection> {
+    case.anchored().find_map(|(_, pairing)| {
+        let is_name = |&token: &usize| {
+            pairing.claim.part(token).role != Role::Word && pairing.claim.part(token).weight >= FULL_WORD
+        };
+        let seat = |token: usize, other: usize| {
+            let (ours, theirs) = (pairing.ours(token).place, pairing.theirs(other).place);
+            let edges = (token == 0 && other == 0)
+                || (token + 1 == pairing.links.len() && other + 1 == pairing.passage.tokens.len());
+            pairing.same_neighbours(token, other) + u32::from(edges) + u32::from(ours.preposition == theirs.preposition)
+        };
+        let best =
+            |token: usize, of: usize| pairing.links[of].iter().map(|link| seat(token, link.token)).max().unwrap_or(0);
+        let is_in_seat_of = |a: usize, b: usize| best(a, b) >= 2 && best(a, b) > best(a, a);
+        // "A and B" is "B and A".
+        let are_listed = |a: usize, b: usize| {
+            let (first, second) = (pairing.ours(a).place, pairing.ours(b).place);
+            first.clause == second.clause
+                && first.conjunct != second.conjunct
+                && first.preposition == second.preposition
+                && (a..b).all(|token| pairing.ours(token).verb.is_none())
+        };
+        let mut pairs =
+            telling(pairing).filter(is_name).flat_map(|a| telling(pairing).filter(is_name).map(move |b| (a, b)));
+        let (a, b) = pairs.find(|&(a, b)| {
+            a + 1 < b
+                && is_in_seat_of(a, b)
+                && is_in_seat_of(b, a)
+                && !are_listed(a, b)
+                && pairing.ours(a).role.map(|(_, role)| role)
+                    == pairing.link(b).and_then(|link| pairing.theirs(link.token).role).map(|(_, role)| role)
+        })?;
+        let (a, b) = (pairing.our_word(a), pairing.our_word(b));
+        pairing.object(format!("{} has {a} and {b} in each other's place", case.records))
+    })
+}
+
+/// "The timeout is 60 seconds", from "raised the timeout from 60 to 180 seconds".
+pub fn superseded(case: &Case) -> Option<Objection> {
+    let reading = &case.claim.reading;
+    let looks_back = reading.has(&[Cue::Formerly, Cue::Before])
+        || reading.has_word(Trait::Ending)
+        || reading.text.contains("used to");
+    case.anchored().filter(|_| !looks_back).find_map(|(clause, pairing)| {
+        let mut successor =
+            (0..pairing.passage.tokens.len()).filter(|&other| pairing.theirs(other).on(Axis::Path) > 0).peekable();
+        let names_both = successor.peek().is_some() && successor.all(|other| pairing.is_echoed(other));
+        let changes = reading.has_word(Trait::Changing) || names_both;
+        let (token, _) = pairing.linked(clause).find(|&(token, link)| {
+            let ours = pairing.ours(token);
+            let is_old = |other: usize| pairing.theirs(other).place.superseded;
+            let is_former = pairing.passage.clause_of(link.token).has(&[Cue::Formerly])
+                && !pairing.passage.clause_of(link.token).has(&[Cue::Now])
+                && pairing.theirs(link.token).verb.is_some_and(|verb| verb.finite)
+                && pairing.passage.clause_of(link.token).past
+                && ours.verb.is_some_and(|verb| verb.finite)
+                && !reading.clauses[clause].past;
+            let as_current = ours.on(Axis::Path) >= 0
+                && ours.place.denial.is_none()
+                && (!changes || pairing.passage.clause_of(link.token).has(&[Cue::Instead]))
+                && !ours.place.superseded
+                && (!reading.clauses[clause].past || ours.role.is_some());
+            let in_old_place = pairing.links[token].iter().all(|link| is_old(link.token));
+            (pairing.claim.part(token).weight >= FULL_WORD && in_old_place && as_current) || is_former
+        })?;
+        pairing.object(format!("{} gives {} as how it was before", case.records, pairing.our_word(token)))
+    })
+}
+
+/// "It was lowered", from "it went from 60 to 180".
+pub fn wrong_trend(case: &Case) -> Option<Objection> {
+    case.anchored().find_map(|(clause, pairing)| {
+        let mut tokens = case.claim.reading.in_clause(clause);
+        let token =
+            tokens.find(|&token| pairing.link(token).is_none() && follows_trend(pairing, token) == Some(false))?;
+        pairing.object(format!("the numbers in {} go the other way from {}", case.records, pairing.our_word(token)))
+    })
+}
+
+/// None unless the token says "up" or "down", and the passage goes from one amount to another.
+pub fn follows_trend(pairing: &Pairing, token: usize) -> Option<bool> {
+    let means = |stem: &str| pairing.ours(token).meaning.synonyms().any(|word| word == stem);
+    let rises = (means("increas") != means("decreas")).then(|| means("increas"))?;
+    let amount = |end: i8| {
+        pairing.passage.tokens.iter().find_map(|theirs| match &theirs.value {
+            Value::Number(digits, unit) if theirs.on(Axis::Path) == end => Some((digits.parse::<f64>().ok()?, *unit)),
+            _ => None,
+        })
+    };
+    let ((from, unit), (to, same)) = (amount(-1)?, amount(1)?);
+    (unit == same).then_some((to > from) == rises)
+}
+
+/// The linked tokens that say something.
+fn telling(pairing: &Pairing) -> impl Iterator<Item = usize> + Clone {
+    let says = |&token: &usize| {
+        pairing.link(token).is_some_and(|link| link.likeness != Likeness::Opposite)
+            && pairing.claim.part(token).weight > 0
+    };
+    (0..pairing.links.len()).filter(says).take(MOST_COMPARED)
+}
+
+/// Two tokens of the claim that clash with the passage, whichever of its tokens they stand for.
+fn pair(pairing: &Pairing, clash: &dyn Fn([&Token; 2], [&Token; 2]) -> bool) -> Option<(usize, usize)> {
+    let mut pairs = telling(pairing).flat_map(|a| telling(pairing).map(move |b| (a, b)));
+    pairs.find(|&(a, b)| {
+        let theirs = |token: usize| {
+            let best = pairing.links[token][0].likeness;
+            pairing.links[token].iter().filter(move |link| link.likeness >= best).map(|link| pairing.theirs(link.token))
+        };
+        theirs(a).all(|their_a| theirs(b).all(|their_b| clash([pairing.ours(a), pairing.ours(b)], [their_a, their_b])))
+    })
+}

@@ -1,0 +1,30 @@
+// Models in a browser: downloads are kept in the origin's Cache Storage.
+
+import { fieldsOf } from "../arguments.js";
+import { GreenproofError } from "../error.js";
+import { ENTAILMENT, type EntailmentModel, type EntailmentOptions, startEntailment } from "./entailment.js";
+import { download, fromHub, HUB, type Store } from "./hub.js";
+
+const CACHE = "greenproof-models-1";
+
+export async function loadFromWeb(module: WebAssembly.Module, options: EntailmentOptions): Promise<EntailmentModel> {
+  const { folder, hub, onProgress } = fieldsOf(options, ["folder", "hub", "onProgress"]);
+  if (folder !== undefined) {
+    const read = (name: string) => download(`${String(folder).replace(/\/$/, "")}/${name}`, name, onProgress);
+    return startEntailment(module, await Promise.all(ENTAILMENT.files.map(({ name }) => read(name))));
+  }
+  if (!isSecureContext) throw new GreenproofError("usage", "only a page on https or localhost can check a download");
+  return startEntailment(module, await fromHub(hub ?? HUB, ENTAILMENT, store, onProgress));
+}
+
+/** A private window may refuse to keep so much. Then the next visit downloads it again. */
+const store: Store = {
+  async get({ sha256 }) {
+    const response = await caches.match(`/${CACHE}/${sha256}`, { cacheName: CACHE }).catch(() => undefined);
+    return response && new Uint8Array(await response.arrayBuffer());
+  },
+  async put({ sha256 }, bytes) {
+    const kept = caches.open(CACHE).then((cache) => cache.put(`/${CACHE}/${sha256}`, new Response(bytes)));
+    await kept.catch(() => undefined);
+  },
+};
