@@ -3,7 +3,7 @@
 use super::anchor::Anchor;
 use super::edit::{Edit, Edits, Shape};
 use super::lines::meet;
-use super::regression::Reach;
+use super::regression::{Reach, is_named_for};
 use super::related::{self, Closeness, Target};
 use super::site::Site;
 use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
@@ -74,6 +74,11 @@ pub fn attribute(edits: &Edits, anchors: &[Anchor], faults: &[Option<FaultCheck>
         let mut reach = Reach::of(&edits.comparison.after, fix.edits.iter().map(|&(edit, _)| &all[edit]));
         let tests = (0..all.len()).filter(|&edit| all[edit].is_in_test && !is_direct[edit]);
         fix.add(tests.filter(|&edit| reach.is_tested_by(anchor, &all[edit])).collect::<Vec<_>>(), ChangeLink::Test);
+    }
+    let untied: Vec<_> =
+        (0..all.len()).filter(|&edit| all[edit].is_in_test && !fixes.iter().any(|fix| fix.has(edit))).collect();
+    for (fix, anchor) in fixes.iter_mut().zip(anchors).filter(|(fix, _)| !fix.edits.is_empty()) {
+        fix.add(untied.iter().copied().filter(|&edit| is_named_for(anchor, &all[edit])), ChangeLink::Test);
         fix.complete(anchor, all, &|edit| all[edit].is_in_test && !all[edit].weakens());
     }
     fixes

@@ -19,6 +19,18 @@ pub fn around(module: &Module, span: Span) -> Vec<Clause<'_>> {
     clauses
 }
 
+/// The clauses of the function that has this span, in order. Any other definition has none.
+pub fn of_function(module: &Module, span: Span) -> Vec<Clause<'_>> {
+    let outer = around(module, Span { end: span.start + 1, ..span });
+    if !outer.iter().any(|clause| clause.is_function() && clause.whole == span) {
+        return Vec::new();
+    }
+    let mut all = around(module, span);
+    all.retain(|clause| span.contains(clause.head));
+    all.sort_by_key(|clause| clause.head.start);
+    all
+}
+
 pub fn overlap(one: Span, other: Span) -> bool {
     one.start < other.end && other.start < one.end
 }

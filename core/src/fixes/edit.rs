@@ -6,7 +6,7 @@ use super::clauses::{self, Clause, Names};
 use super::lines::{LineDiff, touches};
 use super::site::Site;
 use super::wording::{is_same_code, mentions, words};
-use super::{ChangeLink, MappedChange, imports, inversions};
+use super::{ChangeLink, MappedChange, imports, inversions, temporaries};
 use crate::behaviour::rules::{
     constant_change, default_drift, exception_swallowed, guard_bypassed, guard_removed, operation_dropped,
     operator_change, sign_flip, test_weakened,
@@ -62,7 +62,8 @@ pub struct Edits<'c, 's> {
 impl<'c, 's> Edits<'c, 's> {
     pub fn of(comparison: &'c Comparison<'s>) -> Self {
         let mut diff = behaviour::diff(comparison);
-        let further = [imports::unreported, inversions::unreported].map(|find| find(comparison, &diff.differences));
+        let further = [imports::unreported, inversions::unreported, temporaries::unreported]
+            .map(|find| find(comparison, &diff.differences));
         diff.differences.extend(further.into_iter().flatten());
         let mut line_diffs = FxHashMap::default();
         let mut all: Vec<_> = diff

@@ -55,15 +55,8 @@ pub fn unreported(comparison: &Comparison, known: &[Difference]) -> Vec<Differen
     found
 }
 
-/// Those of a function. Any other definition has none.
 fn tests(source: &Module, function: Origin) -> Vec<Test<'_>> {
-    let start = crate::python::Span { end: function.span.start + 1, ..function.span };
-    if !clauses::around(source, start).iter().any(|clause| clause.is_function() && clause.whole == function.span) {
-        return Vec::new();
-    }
-    let mut all = clauses::around(source, function.span);
-    all.retain(|clause| function.span.contains(clause.head));
-    all.sort_by_key(|clause| clause.head.start);
+    let all = clauses::of_function(source, function.span);
     let pairs = all.windows(2).filter(|pair| matches!(pair[0].stmt.kind, StmtKind::If { .. }));
     pairs
         .map(|pair| Test { clause: pair[0], text: source.source(pair[0].head), first: source.source(pair[1].head) })

@@ -24,6 +24,7 @@ pub mod rules;
 mod scope;
 mod site;
 mod stated;
+mod temporaries;
 mod verdict;
 mod wording;
 

@@ -48,7 +48,7 @@ impl<'p, 's> Reach<'p, 's> {
             None => [edit.new_text, edit.old_text].concat(),
         };
         if only_adds(edit) || (edit.shape != Shape::Tweaked && !edit.weakens() && !is_assertion(edit)) {
-            return anchor.wording.shared_with(edit.owner()) > 0 || self.is_within(MAX_CALLS_TO_NEW, &text);
+            return self.is_within(MAX_CALLS_TO_NEW, &text);
         }
         let has_news = edit.gained.iter().chain(&edit.lost).any(|word| self.news.contains(word));
         // A module's or a class's text would reach whatever any test in it does.
@@ -85,13 +85,18 @@ impl<'p, 's> Reach<'p, 's> {
                 };
                 let is_new = |name: &&str| {
                     let is_known = self.rings.iter().any(|ring| ring.contains(name));
-                    !is_known && !is_dunder(name) && !(is_test && name.to_lowercase().starts_with("test"))
+                    !(is_known || is_dunder(name) || (is_test && name.to_lowercase().starts_with("test")))
                 };
                 next.extend(name.filter(is_new).filter(|_| last.appear_in(source.source(stmt.span))));
             });
         }
         self.rings.push(next);
     }
+}
+
+/// A new test that is named for the finding, and so may reach its fix in a way that names do not show.
+pub fn is_named_for(anchor: &Anchor, edit: &Edit) -> bool {
+    only_adds(edit) && edit.part() != Part::Import && anchor.wording.shared_with(edit.owner()) > 0
 }
 
 fn is_set_up(edit: &Edit) -> bool {
