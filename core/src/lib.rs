@@ -21,6 +21,7 @@ pub mod init;
 pub mod mutation;
 pub mod policy;
 pub mod project;
+pub mod prove;
 pub mod report;
 pub mod rules;
 pub mod settings;

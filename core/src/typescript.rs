@@ -40,6 +40,7 @@ fn declare_roots(all: &mut Declarations) {
     all.visit::<citations::CiteDetail>();
     all.visit::<crate::mutation::MutationOptions>();
     all.visit::<crate::mutation::MutationDetail>();
+    all.visit::<crate::prove::ProveDetail>();
 }
 
 #[derive(Default)]

@@ -84,9 +84,13 @@ impl Baseline {
         self.excluded.keys().find(|&package| *package == mutant.package || holds(package, file_of(mutant)))
     }
 
+    pub fn excludes_file(&self, file: &str) -> bool {
+        self.excluded.keys().any(|package| holds(package, file))
+    }
+
     /// The saved kills, without those in packages that have since been excluded.
     pub fn expected_kills(&self) -> impl Iterator<Item = (&String, u32)> {
-        let kept = self.kills.iter().filter(|(file, _)| !self.excluded.keys().any(|package| holds(package, file)));
+        let kept = self.kills.iter().filter(|(file, _)| !self.excludes_file(file));
         kept.map(|(file, &kills)| (file, kills))
     }
 

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::mutant::{Fate, Mutant, Shard, Tool, weight};
 use super::{ReportFile, formats};
+use crate::files::path;
 use crate::report::{Unchecked, plural};
 use crate::{Error, Result};
 
 pub struct Run {
-    /// The first report. Faults of the whole run are reported there.
+    /// The folder of the reports, or the first of them. Faults of the whole run are reported there.
     pub name: String,
     pub tools: BTreeSet<Tool>,
     /// By path and line.
@@ -23,7 +24,10 @@ pub struct Run {
 
 impl Run {
     pub fn read(reports: &[ReportFile]) -> Result<Self> {
-        let name = reports.first().ok_or_else(|| Error::usage("give at least one mutation report"))?.name.clone();
+        let first = &reports.first().ok_or_else(|| Error::usage("give at least one mutation report"))?.name;
+        let holds_all = |folder: &&str| reports.iter().all(|report| path::relative_to(&report.name, folder).is_some());
+        let folder = path::ancestors(first).find(holds_all).filter(|folder| reports.len() > 1 && !folder.is_empty());
+        let name = folder.unwrap_or(first).to_owned();
         let mut run = Self { name, tools: BTreeSet::new(), mutants: Vec::new(), gaps: Vec::new(), is_partial: false };
         let mut shards = Vec::new();
         let mut known = FxHashMap::default();

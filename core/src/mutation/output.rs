@@ -1,5 +1,7 @@
 //! Does the recorded output of a test command show that a test failed?
 
+use std::hash::BuildHasher;
+
 use super::mutant::{Fate, Mutant};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,7 +15,8 @@ pub enum TestOutput {
     NothingRan,
     /// Tests ran and none failed. A coverage threshold, say, set the exit code.
     AllPassed,
-    Unknown,
+    /// With a hash of its text, less the digits of times and addresses.
+    Unknown(u64),
 }
 
 const NOTHING_RAN: &[&str] = &[
@@ -75,7 +78,10 @@ pub fn classify(output: &str, path: &str) -> (TestOutput, String) {
         (TestOutput::NothingRan, line_where(&|line| is_summary(line) && counts(line, "skipped"))),
         (TestOutput::NothingRan, line_where(&|line| is_summary(line) && counts(line, "deselected"))),
     ];
-    found.into_iter().find_map(|(kind, line)| Some((kind, line?))).unwrap_or((TestOutput::Unknown, String::new()))
+    found.into_iter().find_map(|(kind, line)| Some((kind, line?))).unwrap_or_else(|| {
+        let hash = rustc_hash::FxBuildHasher.hash_one(plain.replace(|c: char| c.is_ascii_digit(), ""));
+        (TestOutput::Unknown(hash), line_where(&|line| !line.trim().is_empty()).unwrap_or_default())
+    })
 }
 
 /// Withdraws the kills of one run that no failing test backs.
@@ -83,17 +89,19 @@ pub fn expose_false_kills(mutants: &mut [Mutant]) {
     let survived = |mutant: &Mutant| mutant.fate == Fate::Survived;
     // unittest writes to standard error, which cosmic-ray drops. A silent pass shows that silence means nothing.
     let is_quiet = mutants.iter().any(|mutant| survived(mutant) && mutant.output == Some(TestOutput::Empty));
-    let tests_can_run = mutants.iter().any(|mutant| {
-        survived(mutant)
-            || (mutant.fate == Fate::Killed
-                && matches!(mutant.output, None | Some(TestOutput::Failure | TestOutput::Unknown)))
-    });
+    let kills = || mutants.iter().filter(|mutant| mutant.fate == Fate::Killed).map(|mutant| mutant.output);
+    // A command that says the same strange thing whatever the mutant has not looked at it.
+    let strange: Vec<_> = kills().filter(|output| matches!(output, Some(TestOutput::Unknown(_)))).collect();
+    let responds = strange.len() == 1 || strange.windows(2).any(|pair| pair[0] != pair[1]);
+    let tests_can_run = responds
+        || mutants.iter().any(survived)
+        || kills().any(|output| matches!(output, None | Some(TestOutput::Failure)));
     for mutant in mutants.iter_mut().filter(|mutant| mutant.fate == Fate::Killed) {
         let is_false = match mutant.output {
             Some(TestOutput::NothingRan | TestOutput::AllPassed) => true,
             Some(TestOutput::Empty) => !is_quiet,
-            Some(TestOutput::LoadError) => !tests_can_run,
-            Some(TestOutput::Failure | TestOutput::Unknown) | None => false,
+            Some(TestOutput::LoadError | TestOutput::Unknown(_)) => !tests_can_run,
+            Some(TestOutput::Failure) | None => false,
         };
         if is_false {
             mutant.fate = Fate::FalseKill;

@@ -120,7 +120,7 @@ fn percentage(part: u32, whole: u32) -> Option<f64> {
 }
 
 impl MutantCounts {
-    pub(super) fn of(mutants: &[Mutant]) -> Self {
+    pub(crate) fn of(mutants: &[Mutant]) -> Self {
         let named = [Fate::Killed, Fate::Survived, Fate::Timeout, Fate::NoCoverage];
         let [killed, survived, timeout, no_coverage] = named.map(|fate| count(mutants, fate));
         let other = weight(mutants.iter().filter(|mutant| !named.contains(&mutant.fate)));

@@ -66,7 +66,10 @@ fn judge(mutant: &mut Mutant, record: &Value, names_tests: bool) {
         }
         Fate::Killed if !reason.is_empty() => {
             let (kind, line) = output::classify(reason, &mutant.location.path);
-            (mutant.output, mutant.remark) = (Some(kind), line);
+            // These tools stop unless the tests pass without a mutant, so any other message is of a failure.
+            if !matches!(kind, TestOutput::Unknown(_)) {
+                (mutant.output, mutant.remark) = (Some(kind), line);
+            }
         }
         Fate::Timeout if output::locates_a_hang(reason) => reason.trim().clone_into(&mut mutant.remark),
         Fate::Crashed => mutant.remark = brief(if reason.is_empty() { text(&record["status"]) } else { reason }),
