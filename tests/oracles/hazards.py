@@ -23,7 +23,7 @@ from typing import Any
 USERS = "CREATE TABLE users AS SELECT 1 AS id, 'kim' AS name"
 
 
-class Fault(Exception):  # noqa: N818
+class Fault(Exception):
     """A fault that raises nothing by itself."""
 
 
@@ -94,10 +94,10 @@ def shows_fault(program: str, trial: str, faults: list[str]) -> bool:
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
         try:
-            exec(trial, globals() | vars(importlib.import_module("m")))  # noqa: S102
+            exec(trial, globals() | vars(importlib.import_module("m")))
         except (NameError, SyntaxError, ImportError) as error:
             print(f"broken trial {trial}: {error!r}", file=sys.__stdout__, flush=True)
-        except BaseException as error:  # noqa: BLE001
+        except BaseException as error:
             is_faulty = any(kind.__name__ in faults for kind in type(error).__mro__)
     os._exit(is_faulty)
 

@@ -1,7 +1,7 @@
 //! A coroutine that is made and never run.
 
 use super::Judgement;
-use super::scene::{Scene, Site, Spot};
+use super::scene::{Scene, Site, Spot, Weight};
 use super::wording::Mention;
 use crate::flow::paths::callers;
 use crate::project::{FunctionRef, Value};
@@ -23,7 +23,7 @@ enum Fate {
     Unknown,
 }
 
-pub fn judge(scene: &Scene) -> Option<Judgement> {
+pub fn judge<'s>(scene: &Scene<'_, 's>) -> Option<Judgement> {
     let calls = scene.spots.iter().filter_map(|spot| {
         let (callee, _) = spot.expr.as_call()?;
         let mention = if callee.last_name().is_some_and(|name| scene.wording.has_word(name)) {
@@ -36,7 +36,13 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
         is_candidate.then(|| Site { mention, ..scene.site(spot, spot.expr, Vec::new()) })
     });
     let sites = scene.meant(calls.collect());
-    let mut spots: Vec<_> = sites.iter().filter_map(|site| scene.spot(site.subject)).collect();
+    let mut spots: Vec<_> =
+        sites.iter().filter(|site| site.weight == Weight::Full).filter_map(|site| scene.spot(site.subject)).collect();
+    // In `await save(load())`, the message may name only `save`.
+    let is_coroutine = |spot: &&Spot<'s>| {
+        scene.is_cited(spot.expr.span) && spot.expr.as_call().is_some() && makes_coroutine(scene, spot) == Some(true)
+    };
+    spots.extend(scene.spots.iter().filter(is_coroutine));
     if spots.iter().any(|spot| makes_coroutine(scene, spot) == Some(true)) {
         spots.retain(|spot| makes_coroutine(scene, spot) != Some(false) && !is_among(spot.expr, &["append", "get"]));
     }
@@ -126,7 +132,9 @@ fn is_among(call: &Expr, names: &[&str]) -> bool {
 
 /// What becomes of a coroutine, or of a collection of them.
 fn fate<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, is_collection: bool, handovers: u32) -> Fate {
-    let Some(handovers) = handovers.checked_sub(1) else { return Fate::Unknown };
+    let Some(handovers) = handovers.checked_sub(1) else {
+        return Fate::Unknown;
+    };
     let is_it = |expr: &Expr| std::ptr::eq(expr, spot.expr);
     let variable = |target: &Expr, is_collection| of_variable(scene, spot, target, is_collection, handovers);
     let Some(parent) = spot.parent.and_then(|parent| scene.spot(parent)) else {
@@ -173,17 +181,19 @@ fn fate<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, is_collection: bool, handove
             {
                 Fate::Awaited(parent.expr.span)
             }
-            _ if is_among(callee, &WRAPPERS) => match onwards(is_among(callee, &["as_completed", "list"])) {
-                awaited @ Fate::Awaited(_) => awaited,
-                // A task runs whether or not it is awaited.
-                _ if is_among(callee, &["create_task", "ensure_future"])
-                    && !scene.wording.says("task/tasks/exception*/garbage/reference/result")
-                    && scene.wording.says("never run*/never execut*/never actually") =>
-                {
-                    Fate::Awaited(parent.expr.span)
+            _ if is_among(callee, &WRAPPERS) => {
+                match onwards(is_among(callee, &["as_completed", "list"])) {
+                    awaited @ Fate::Awaited(_) => awaited,
+                    // A task runs whether or not it is awaited.
+                    _ if is_among(callee, &["create_task", "ensure_future"])
+                        && !scene.wording.says("task/tasks/exception*/garbage/reference/result")
+                        && scene.wording.says("never run*/never execut*/never actually") =>
+                    {
+                        Fate::Awaited(parent.expr.span)
+                    }
+                    _ => Fate::Unknown,
                 }
-                _ => Fate::Unknown,
-            },
+            }
             _ if is_among(callee, &ONLY_LOOK) => Fate::Lost(parent.expr.span),
             _ => Fate::Unknown,
         },
@@ -200,7 +210,9 @@ fn fate<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, is_collection: bool, handove
 
 /// Awaited if every path from `made` passes a use that awaits it, and lost if no use could.
 fn of_variable<'s>(scene: &Scene<'_, 's>, made: &Spot<'s>, target: &Expr, is_collection: bool, handovers: u32) -> Fate {
-    let Some((name, function)) = target.as_name().zip(made.env.function()) else { return Fate::Unknown };
+    let Some((name, function)) = target.as_name().zip(made.env.function()) else {
+        return Fate::Unknown;
+    };
     let (body, start) = (scene.source.body(function.def), made.expr.span.end);
     let is_own = made.env.scope().is_some_and(|scope| !scope.outer_names.contains(&name))
         && !function.def.params.iter().any(|param| param.name == name);
@@ -244,10 +256,10 @@ fn is_sure(scene: &Scene, body: &[Stmt], from: Span, to: Span, name: &str) -> bo
                 kind => matches!(kind, StmtKind::With { .. }),
             };
         // Each turn would replace the coroutine of the turn before.
-        is_sure &= !(matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
+        let is_repeated = matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
             && stmt.span.contains(from)
-            && !stmt.span.contains(to)
-            && !scene.source.lines_of(from).contains(&format!("{name}.")));
+            && !stmt.span.contains(to);
+        is_sure &= !is_repeated || scene.source.lines_of(from).contains(&format!("{name}."));
     });
     is_sure
 }
@@ -261,7 +273,9 @@ fn leaves(block: &[Stmt], within: Span) -> bool {
 }
 
 fn returned<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>) -> Fate {
-    let Some(function) = spot.env.function() else { return Fate::Unknown };
+    let Some(function) = spot.env.function() else {
+        return Fate::Unknown;
+    };
     let found = callers(scene.project, &scene.survey, function);
     let before = |call: &crate::flow::paths::Leg| {
         scene.project.module(call.module).text()[..call.expr.span.start as usize].trim_end()

@@ -17,7 +17,9 @@ const TERMS: Terms = Terms {
 /// What library functions raise on bad input, or when the world outside fails them.
 const RAISERS: [(&str, &str); 12] = [
     (
-        "builtins.int builtins.float datetime.datetime.strptime datetime.datetime.fromisoformat datetime.date.fromisoformat uuid.UUID ipaddress.ip_address",
+        "builtins.int builtins.float datetime.datetime.strptime \
+    datetime.datetime.fromisoformat datetime.date.fromisoformat uuid.UUID \
+    ipaddress.ip_address",
         "ValueError",
     ),
     ("json.loads json.load", "json.JSONDecodeError"),
@@ -115,7 +117,9 @@ fn can_raise<'s>(
     value: Id,
     raised: &Exception,
 ) -> Outcome {
-    let Some((callee, args)) = site.leg().expr.as_call() else { return Outcome::Unknown };
+    let Some((callee, args)) = site.leg().expr.as_call() else {
+        return Outcome::Unknown;
+    };
     let (name, (is_given, _)) = (callee.last_name().unwrap_or_default(), run.truth(value));
     let source = if run.is(value, Form::Function, "open") { run.parts(value)[0] } else { value };
     let failure = match name {
@@ -190,7 +194,9 @@ fn resolved<'s>(scene: &Scene<'_, 's>, site: &Site<'s>, written: &str) -> Except
 
 /// The `raise` statements for the claimed exception in the function that is called.
 fn raises_inside<'s>(scene: &Scene<'_, 's>, site: &Site<'s>) -> Vec<Site<'s>> {
-    let (Value::Function(function) | Value::Method { function, .. }) = target(scene, site) else { return Vec::new() };
+    let (Value::Function(function) | Value::Method { function, .. }) = target(scene, site) else {
+        return Vec::new();
+    };
     let named = scene.wording.exceptions();
     let is_claimed = |raised: &Expr| {
         raised

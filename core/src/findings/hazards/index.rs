@@ -2,9 +2,9 @@
 
 use super::Judgement;
 use super::inquiry::Terms;
-use super::scene::Scene;
+use super::scene::{Scene, Site, Weight};
 use super::wording::Mention;
-use crate::flow::paths::{Exception, Id, Outcome, Run, Type};
+use crate::flow::paths::{Exception, Form, Ground, Id, Outcome, Run, Type};
 use crate::project::Value;
 use crate::python::{ExprKind, Op};
 
@@ -31,9 +31,11 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
     });
     let mut sites = scene.meant(sites.collect());
     // Of `parts[0]` and `parts[2]`, the message may spell out one.
-    let is_spelt = |site: &super::scene::Site| scene.wording.mention(scene.text(site.leg().expr)) != Mention::Absent;
+    let is_spelt = |site: &Site| scene.wording.mention(scene.text(site.leg().expr)) != Mention::Absent;
     if sites.iter().any(is_spelt) {
-        sites.retain(is_spelt);
+        let named: Vec<_> = sites.iter().filter(|site| is_spelt(site)).map(|site| scene.text(site.subject)).collect();
+        sites.retain(|site| named.contains(&scene.text(site.subject)));
+        sites.iter_mut().filter(|site| !is_spelt(site)).for_each(|site| site.weight = Weight::Bystander);
     }
     scene.inquire(&sites, &TERMS, &|_, run, values| {
         let index = values.get(1).copied().unwrap_or_else(|| run.whole(0.0));
@@ -51,18 +53,15 @@ fn within_bounds(run: &mut Run, items: Id, index: Id, may_be_negative: bool) -> 
     let (too_high, too_low) = (run.comparison(index, Op::GtEq, length), run.comparison(from_start, Op::Lt, zero));
     match (run.judge(items, &[too_high]), run.judge(items, &[too_low])) {
         (Outcome::Safe(mut proof), Outcome::Safe(more)) => {
-            if proof.grounds.iter().all(|(_, ground)| *ground == crate::flow::paths::Ground::Definition) {
-                proof.grounds.clear();
-            }
             proof.add(&more);
-            proof.grounds.sort_by_key(|&(_, ground)| ground as u8);
+            if proof.grounds.iter().any(|&(_, ground)| ground == Ground::Test) {
+                proof.grounds.retain(|&(_, ground)| ground == Ground::Test);
+            }
             Outcome::Safe(proof)
         }
         (failing @ Outcome::Fails(_), _) => failing,
         // Few would call it a fault that a caller can pass a negative index.
-        (_, failing @ Outcome::Fails(_)) if may_be_negative || run.form(index) != crate::flow::paths::Form::Input => {
-            failing
-        }
+        (_, failing @ Outcome::Fails(_)) if may_be_negative || run.form(index) != Form::Input => failing,
         _ => Outcome::Unknown,
     }
 }

@@ -39,12 +39,16 @@ pub type InspectSite<'i, 's> = dyn Fn(&Site<'s>, &mut Run<'_, 's>, &[crate::flow
 impl<'s> Scene<'_, 's> {
     pub fn inquire(&self, sites: &[Site<'s>], terms: &Terms, inspect: &InspectSite<'_, 's>) -> Option<Judgement> {
         let judgements = sites.iter().take(MAX_SITES).filter_map(|site| {
+            let site = &Site { route: self.entry.iter().chain(&site.route).copied().collect(), ..site.clone() };
             let conclusion = self.conclude(&site.route, site, &|run, values| inspect(site, run, values));
             match (conclusion, site.weight) {
-                (Conclusion::Fails(failure, route), weight) if weight != Weight::Refuting => {
+                (Conclusion::Fails(failure, route), weight)
+                    if !matches!(weight, Weight::Refuting | Weight::Bystander) =>
+                {
                     Some(self.confirmation(site, terms, failure, &route))
                 }
-                (_, Weight::Confirming) | (Conclusion::Unsuspected, Weight::Incidental) => None,
+                (Conclusion::Fails(..), _) => Some(self.doubt(site, terms, &[])),
+                (_, Weight::Confirming | Weight::Bystander) | (Conclusion::Unsuspected, Weight::Incidental) => None,
                 (Conclusion::Safe(proof), _) => Some(self.refutation(site, terms, proof)),
                 (Conclusion::Unknown(calls), _) => Some(self.doubt(site, terms, &calls)),
                 _ => Some(self.doubt(site, terms, &[])),

@@ -10,7 +10,7 @@ use crate::project::{Typed, Value};
 use crate::python::{ExprKind, Literal, Op, StmtKind, keyword};
 
 const TERMS: Terms =
-    Terms { fails: "{} can lack this key", is_safe: "{} always has this key here", reason: Some("key-defined") };
+    Terms { fails: "{} can lack the key", is_safe: "{} always has the key here", reason: Some("key-defined") };
 
 pub fn judge(scene: &Scene) -> Option<Judgement> {
     let mut sites = Vec::new();
@@ -88,7 +88,9 @@ fn declared<'s>(run: &Run<'_, 's>, typed: Typed<'s>, key: Id, outcome: Outcome) 
         return Outcome::Unknown;
     };
     for class in info.lineage() {
-        let Some(binding) = project.class(class).own(key).map(|symbol| symbol.primary()) else { continue };
+        let Some(binding) = project.class(class).own(key).map(|symbol| symbol.primary()) else {
+            continue;
+        };
         let marker = binding.annotation().and_then(|annotation| annotation.without_subscript().last_name());
         if marker == Some("Required") || (marker != Some("NotRequired") && keyword(&class.def.args, "total").is_none())
         {

@@ -1,12 +1,15 @@
 //! Can it happen? Judges a claim that some code can fail in one of a few known ways.
 
 mod awaiting;
+mod closing;
 mod division;
 mod exception;
 mod index;
 mod inquiry;
 mod key;
 mod none;
+mod phrases;
+mod quantities;
 mod resource;
 mod scene;
 mod shell;
@@ -19,8 +22,10 @@ use std::ops::RangeInclusive;
 
 use self::scene::Scene;
 use self::wording::Wording;
-use crate::project::{ModuleId, Project};
+use crate::project::{ModuleId, Project, Value};
 use crate::report::{Evidence, Location};
+
+const MAX_CALLS_FOLLOWED: usize = 3;
 
 /// What a reviewer says about some lines.
 #[derive(Debug, Clone)]
@@ -79,7 +84,7 @@ pub fn judge(project: &Project, claim: &Claim) -> Option<Judgement> {
     for hazard in hazards {
         // "Unhandled KeyError" is one claim, and is best judged as a missing key.
         if hazard != Hazard::UnhandledException || judgements.is_empty() {
-            judgements.extend(judge_as(&scene, hazard));
+            judgements.extend(judge_as(&scene, hazard).or_else(|| judge_behind_calls(&scene, hazard)));
         }
     }
     // One real fault is enough, and a refutation must answer all that is said.
@@ -110,6 +115,33 @@ fn judge_as(scene: &Scene, hazard: Hazard) -> Option<Judgement> {
         Hazard::UnhandledException => exception::judge(scene),
         Hazard::UnitMismatch => units::judge(scene),
     }
+}
+
+/// For a claim on a call, such as "`mean` divides by zero if this list is empty".
+fn judge_behind_calls<'s>(scene: &Scene<'_, 's>, hazard: Hazard) -> Option<Judgement> {
+    let is_followed = matches!(hazard, Hazard::DivisionByZero | Hazard::MissingKey | Hazard::IndexOutOfRange);
+    let calls =
+        scene.spots.iter().filter(|spot| is_followed && scene.is_cited(spot.expr.span) && scene.calls_out(spot));
+    Judgement::of_all(calls.enumerate().map(|(index, call)| {
+        let unknown = || Judgement::undecided(format!("{} was not followed.", scene.shown(call.expr)));
+        let (Value::Function(function) | Value::Method { function, .. }) =
+            scene.project.eval(&call.env, call.expr.without_call())
+        else {
+            return unknown();
+        };
+        if index >= MAX_CALLS_FOLLOWED {
+            return unknown();
+        }
+        let source = scene.project.module(function.module);
+        let lines = source.line_of(function.def.span.start)..=source.line_of(function.def.span.end);
+        let claim = Claim { module: function.module, lines, quote: None, ..scene.claim.clone() };
+        let mut inner = Scene::new(scene.project, &claim, Wording::of(&claim));
+        inner.entry = Some(call.leg());
+        let goes_deeper = inner.spots.iter().any(|spot| inner.calls_out(spot));
+        judge_as(&inner, hazard)
+            .filter(|judgement| judgement.verdict != Verdict::Refuted || !goes_deeper)
+            .unwrap_or_else(unknown)
+    }))
 }
 
 impl Judgement {

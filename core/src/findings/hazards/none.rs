@@ -28,10 +28,9 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
     let traced = traced(scene, &uses);
     let mut sites = match traced.is_empty() {
         true => scene.meant(uses),
-        false => uses
+        false => traced
             .into_iter()
-            .filter(|site| scene.is_cited(site.subject.span) && site.mention != Mention::Absent)
-            .chain(traced)
+            .chain(uses.into_iter().filter(|site| scene.is_cited(site.subject.span) && site.mention != Mention::Absent))
             .collect(),
     };
     if sites.iter().any(|site| site.mention == Mention::Whole) {
@@ -107,7 +106,11 @@ fn site<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>) -> Site<'s> {
 
 /// Whether the message names the call that gives this value.
 fn is_source_named(scene: &Scene, value: &Expr) -> bool {
-    let call = if let ExprKind::Await(call) = &value.kind { call } else { value };
+    let call = match &value.kind {
+        ExprKind::Await(call) | ExprKind::Named { value: call, .. } => call,
+        ExprKind::Logical { operands, .. } => &operands[0],
+        _ => value,
+    };
     call.as_call().is_some_and(|(callee, _)| {
         let (code, name) = (scene.text(callee), callee.last_name().unwrap_or_default());
         let is_named = scene.wording.mention(code) == Mention::Whole
@@ -133,7 +136,9 @@ fn traced<'s>(scene: &Scene<'_, 's>, uses: &[Site<'s>]) -> Vec<Site<'s>> {
     for made in
         scene.spots.iter().filter(|spot| spot.is_target && spot.parent.is_none() && scene.is_cited(spot.stmt.span))
     {
-        let StmtKind::Assign { value: Some(value), .. } = &made.stmt.kind else { continue };
+        let StmtKind::Assign { value: Some(value), .. } = &made.stmt.kind else {
+            continue;
+        };
         let variable = scene.text(made.expr);
         let is_used_here = uses.iter().any(|site| {
             made.stmt.span.contains(site.subject.span)

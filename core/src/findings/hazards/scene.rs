@@ -2,7 +2,7 @@
 
 use super::Claim;
 use super::wording::{Mention, Wording};
-use crate::flow::paths::{Leg, Survey};
+use crate::flow::paths::{Leg, Survey, is_harmless};
 use crate::project::{Env, FunctionRef, ModuleId, Place, Project};
 use crate::python::{Expr, Module, Span, Stmt, StmtKind, visit};
 use crate::report::Location;
@@ -23,6 +23,8 @@ pub struct Scene<'c, 's> {
     /// Every expression of the functions that the lines are in.
     pub spots: Vec<Spot<'s>>,
 
+    /// The call that leads here, if the claim is on that.
+    pub entry: Option<Leg<'s>>,
     is_on_header: bool,
 }
 
@@ -57,6 +59,8 @@ pub enum Weight {
     Confirming,
     /// As `Full`, but passed over if nothing suggests that it fails.
     Incidental,
+    /// Not what the message names, but so like it that its failure leaves the claim open.
+    Bystander,
 }
 
 impl<'s> Spot<'s> {
@@ -111,7 +115,7 @@ impl<'c, 's> Scene<'c, 's> {
         if !is_inside {
             project.walk_declarations(module, &mut |place| spots.extend(Spot::at(place)));
         }
-        Self { project, survey: Survey::default(), claim, wording, source, span, spots, is_on_header }
+        Self { project, survey: Survey::default(), claim, wording, source, span, spots, entry: None, is_on_header }
     }
 
     pub fn text(&self, expr: &Expr) -> &'s str {
@@ -196,7 +200,22 @@ impl<'c, 's> Scene<'c, 's> {
             .or_else(|| {
                 those(&sites, &|site| cited.is_empty() && is_near(site) && (self.is_on_header || sites.len() == 1))
             });
-        [cited, elsewhere.unwrap_or_default()].concat()
+        // The fault may be inside a call on the cited lines, so a harmless operation nearby refutes nothing.
+        let is_guess = cited.is_empty()
+            && !self.is_on_header
+            && self.spots.iter().any(|spot| self.is_cited(spot.expr.span) && self.calls_out(spot));
+        let elsewhere = elsewhere
+            .into_iter()
+            .flatten()
+            .map(|site| Site { weight: if is_guess { Weight::Confirming } else { site.weight }, ..site });
+        cited.into_iter().chain(elsewhere).collect()
+    }
+
+    /// Whether it is a call of something other than a built-in function or a common method of a built-in type.
+    pub fn calls_out(&self, spot: &Spot<'s>) -> bool {
+        spot.expr
+            .as_call()
+            .is_some_and(|(callee, _)| !is_harmless(callee) && !matches!(spot.stmt.kind, StmtKind::Raise { .. }))
     }
 }
 

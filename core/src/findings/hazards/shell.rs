@@ -17,8 +17,9 @@ const MAYBE_SHELL: [&str; 5] =
     ["subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen"];
 const SHELLS: &str = "sh bash zsh dash ksh fish cmd powershell pwsh";
 /// Programs that run their arguments, as a command or as code.
-const LAUNCHERS: &str = "ssh scp rsync sudo su doas env xargs find watch timeout nice nohup time eval exec script parallel docker kubectl \
-    podman chroot flock python perl ruby node php awk gawk sed osascript psql mysql sqlite make busybox tmux screen wsl adb";
+const LAUNCHERS: &str = "ssh scp rsync sudo su doas env xargs find watch timeout nice nohup time eval exec \
+    script parallel docker kubectl podman chroot flock python perl ruby node php awk \
+    gawk sed osascript psql mysql sqlite make busybox tmux screen wsl adb";
 
 pub fn judge(scene: &Scene) -> Option<Judgement> {
     let called = |spot: &Spot<'_>| {
@@ -40,7 +41,9 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
     });
     scene.inquire(&sites, &TERMS, &|site, run, values| {
         let (leg, command) = (site.leg(), values[0]);
-        let Some((callee, args)) = leg.expr.as_call() else { return Outcome::Unknown };
+        let Some((callee, args)) = leg.expr.as_call() else {
+            return Outcome::Unknown;
+        };
         let is_always =
             ALWAYS_SHELL.contains(&project.eval(&project.env_at(leg.module, leg.expr.span), callee).external());
         let has_hidden_options =
@@ -53,10 +56,12 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
         };
         match (uses_shell, run.elements(command)) {
             (true, Some(words)) => {
-                words.first().map_or(Outcome::Unknown, |&script| match sinks::judge_text(run, script, Reader::Shell) {
-                    // On Windows the other words are part of the command line too.
-                    Outcome::Safe(_) => Outcome::Unknown,
-                    outcome => outcome,
+                words.first().map_or(Outcome::Unknown, |&script| {
+                    match sinks::judge_text(run, script, Reader::Shell) {
+                        // On Windows the other words are part of the command line too.
+                        Outcome::Safe(_) => Outcome::Unknown,
+                        outcome => outcome,
+                    }
                 })
             }
             (true, None) => sinks::judge_text(run, command, Reader::Shell),
@@ -66,7 +71,9 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
 }
 
 fn without_shell(run: &mut Run, command: Id, has_input: bool) -> Outcome {
-    let Some(program) = program(run, command) else { return Outcome::Unknown };
+    let Some(program) = program(run, command) else {
+        return Outcome::Unknown;
+    };
     let name = program
         .rsplit(['/', '\\'])
         .next()
@@ -79,9 +86,11 @@ fn without_shell(run: &mut Run, command: Id, has_input: bool) -> Outcome {
         proof.assume(&format!(
             "`{name}` does not run its arguments; whether one can pass for an option is a separate matter"
         ));
-        return run.safe(command, proof);
+        return run.safe(word, proof);
     }
-    let Some(words) = run.elements(command).filter(|_| !has_input) else { return Outcome::Unknown };
+    let Some(words) = run.elements(command).filter(|_| !has_input) else {
+        return Outcome::Unknown;
+    };
     let flag = words.iter().position(|&word| {
         run.as_text(word).is_some_and(|word| matches!(word, "-c" | "-lc" | "-ec" | "/c" | "/C" | "-Command"))
     });
@@ -105,14 +114,19 @@ fn without_shell(run: &mut Run, command: Id, has_input: bool) -> Outcome {
 }
 
 /// The first word of an argument list.
-fn program(run: &Run, mut command: Id) -> Option<String> {
+fn program(run: &Run, mut command: Id) -> Option<(Id, String)> {
     loop {
         let first = run.node(command).parts.first().copied();
         match (run.form(command), run.label(command)) {
             (Form::Sequence, _) if first.is_some_and(|first| run.is(first, Form::Named, "sys.executable")) => {
-                return Some("python".to_owned());
+                return Some((command, "python".to_owned()));
             }
-            (Form::Sequence, _) => return run.as_text(first?).map(str::to_owned),
+            (Form::Sequence, _) => return first.zip(run.as_text(first?).map(str::to_owned)),
+            (Form::Function, "words") => {
+                let line = first.filter(|&line| !run.is(line, Form::Joined, "template"))?;
+                let start = run.as_text(*run.node(line).parts.first().unwrap_or(&line))?;
+                return start.split_once(' ').map(|(program, _)| (line, program.to_owned()));
+            }
             (Form::Appended, _) | (Form::Function, "concatenated") | (Form::Grown, "seen")
                 if run.kind(command) == Type::Sequence =>
             {

@@ -81,7 +81,9 @@ fn uses_orm(expr: &Expr) -> bool {
 fn only_binds(expr: &Expr) -> bool {
     let mut only_binds = true;
     visit::expressions(expr, &mut |part| {
-        let Some((callee, args)) = part.as_call() else { return };
+        let Some((callee, args)) = part.as_call() else {
+            return;
+        };
         let name = callee.last_name().unwrap_or_default();
         let is_fixed = |value: &Expr| {
             value.as_str().is_some()

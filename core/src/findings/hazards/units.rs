@@ -1,37 +1,11 @@
 //! A quantity in the wrong unit, going by names such as `timeout_ms` and `risk_bps`.
 
 use super::Judgement;
+use super::quantities::{Dimension, MAX_STEPS, Quantity, UNITS, constant, quantity, unit_of};
 use super::scene::{Scene, Spot};
-use crate::project::Env;
-use crate::python::{ArgKind, Expr, ExprKind, Literal, Op, StmtKind, visit};
+use crate::project::mentions::occurrences;
+use crate::python::{ArgKind, Expr, ExprKind, Op, Span, StmtKind};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Dimension {
-    Ratio,
-    Time,
-    Money,
-    Size,
-}
-
-/// Each unit's name, the last words that stand for it, and how much one of it is.
-const UNITS: [(&str, &str, Dimension, f64); 16] = [
-    ("basis points", "bps bp", Dimension::Ratio, 1e-4),
-    ("percent", "pct percent percentage", Dimension::Ratio, 1e-2),
-    ("a fraction", "fraction frac ratio", Dimension::Ratio, 1.0),
-    ("nanoseconds", "ns nanos nanoseconds", Dimension::Time, 1e-9),
-    ("microseconds", "us micros microseconds", Dimension::Time, 1e-6),
-    ("milliseconds", "ms millis msec milliseconds", Dimension::Time, 1e-3),
-    ("seconds", "s sec secs seconds", Dimension::Time, 1.0),
-    ("minutes", "mins minutes", Dimension::Time, 60.0),
-    ("hours", "hrs hours", Dimension::Time, 3600.0),
-    ("days", "days", Dimension::Time, 86400.0),
-    ("cents", "cents pence", Dimension::Money, 1e-2),
-    ("whole units of currency", "dollars usd eur euros gbp", Dimension::Money, 1.0),
-    ("bytes", "bytes", Dimension::Size, 1.0),
-    ("kilobytes", "kb kib", Dimension::Size, 1024.0),
-    ("megabytes", "mb mib", Dimension::Size, 1_048_576.0),
-    ("gigabytes", "gb gib", Dimension::Size, 1_073_741_824.0),
-];
 const TAKE_SECONDS: [&str; 6] = [
     "time.sleep",
     "asyncio.sleep",
@@ -42,22 +16,6 @@ const TAKE_SECONDS: [&str; 6] = [
 ];
 /// Their `timeout` is in seconds.
 const TIMEOUT_IN_SECONDS: [&str; 6] = ["requests.", "subprocess.", "asyncio.", "httpx.", "urllib.", "socket."];
-const GIVE_SECONDS: [&str; 3] = ["time.time", "time.monotonic", "time.perf_counter"];
-const MAX_STEPS: u32 = 6;
-
-#[derive(Clone, Copy)]
-struct Quantity<'s> {
-    dimension: Dimension,
-    /// How much one of it is.
-    scale: f64,
-    /// The name that the unit comes from, and that unit.
-    source: &'s Expr,
-    unit: &'static str,
-    /// Whether it is multiplied by something of no known unit.
-    has_other_factor: bool,
-    is_converted: bool,
-}
-
 /// A quantity, the scale that its use calls for, and that use in words.
 struct Use<'s> {
     expr: &'s Expr,
@@ -110,7 +68,8 @@ fn judge_use<'s>(scene: &Scene<'_, 's>, found: &Use<'s>) -> Judgement {
         .iter()
         .any(|one| UNITS.iter().any(|other| one.2 == other.2 && (one.3 / other.3 / factor - 1.0).abs() < 0.08))
         || (factor.log10() - factor.log10().round()).abs() < 1e-6;
-    if !is_slip || (quantity.has_other_factor && quantity.dimension != Dimension::Ratio) {
+    let is_misnamed = quantity.unit == "percent" && !quantity.is_converted && holds_fraction(scene, quantity.source);
+    if !is_slip || is_misnamed || (quantity.has_other_factor && quantity.dimension != Dimension::Ratio) {
         return Judgement::undecided(format!("{source} is scaled by something that may or may not be a conversion."))
             .showing(at, "used here");
     }
@@ -129,7 +88,11 @@ fn judge_use<'s>(scene: &Scene<'_, 's>, found: &Use<'s>) -> Judgement {
         );
     }
     let judgement = Judgement::confirmed(at.clone(), explanation).showing(at, "the wrong scale").assuming(named);
-    let siblings = scene.spots.iter().flat_map(|spot| uses_at(scene, spot));
+    let sibling = sibling(scene, quantity.unit).filter(|_| quantity.dimension == Dimension::Ratio);
+    let judgement = sibling
+        .into_iter()
+        .fold(judgement, |judgement, span| judgement.showing(scene.locate(span), "converted rightly here"));
+    let siblings = scene.spots.iter().filter(|_| sibling.is_none()).flat_map(|spot| uses_at(scene, spot));
     let mut right = siblings.filter(|other| {
         other.found.unit == quantity.unit
             && other.found.is_converted
@@ -140,17 +103,30 @@ fn judge_use<'s>(scene: &Scene<'_, 's>, found: &Use<'s>) -> Judgement {
     })
 }
 
-fn unit_of(name: &str) -> Option<(&'static str, Dimension, f64)> {
-    let name = name.to_ascii_lowercase();
-    let last = name
-        .rsplit('_')
-        .next()
-        .filter(|last| (name.contains('_') || last.len() > 2) && !name.contains("per_") && !name.contains("_in_one"))?;
-    let last = if name.ends_with("basis_points") { "bps" } else { last };
-    UNITS
-        .iter()
-        .find(|(_, words, ..)| words.split(' ').any(|word| word == last))
-        .map(|&(unit, _, dimension, scale)| (unit, dimension, scale))
+/// A place in the module that turns the unit into a plain fraction.
+fn sibling(scene: &Scene, unit: &str) -> Option<Span> {
+    let mut found = None;
+    scene.project.walk(scene.claim.module, None, &mut |place| {
+        let Some(expr) = place.expr.filter(|expr| found.is_none() && matches!(expr.kind, ExprKind::Binary { .. }))
+        else {
+            return;
+        };
+        let is_right = |other: &Quantity| other.unit == unit && other.is_converted && (other.scale - 1.0).abs() < 1e-9;
+        found = quantity(scene, place.env, expr, 2).filter(is_right).map(|_| expr.span);
+    });
+    found
+}
+
+/// Whether a default or a bound shows that a name such as `rate_pct` holds a fraction after all.
+fn holds_fraction(scene: &Scene, source: &Expr) -> bool {
+    let (name, text) = (source.last_name().unwrap_or_default(), scene.source.text());
+    occurrences(text, name).any(|at| {
+        let rest =
+            text[at + name.len()..].lines().next().unwrap_or_default().replace([' ', '='], "").replace(":float", "");
+        let bound =
+            rest.trim_start_matches(['<', '>']).split(|letter: char| !letter.is_ascii_digit() && letter != '.').next();
+        bound.and_then(|bound| bound.parse::<f64>().ok()).is_some_and(|bound| bound > 0.0 && bound <= 1.0)
+    })
 }
 
 /// What this expression's place demands of it.
@@ -166,7 +142,9 @@ fn uses_at<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>) -> Vec<Use<'s>> {
             .into_iter()
             .filter_map(|operand| Some((operand, measure(operand)?)))
             .filter(|(_, found)| !found.has_other_factor || found.dimension != Dimension::Ratio);
-        let Some((first, wanted)) = known.next() else { return };
+        let Some((first, wanted)) = known.next() else {
+            return;
+        };
         for (expr, found) in known.filter(|(_, found)| found.dimension == wanted.dimension) {
             uses.push(Use { expr, found, wanted: wanted.scale, purpose: format!("beside {}", scene.shown(first)) });
         }
@@ -223,8 +201,13 @@ fn uses_at<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>) -> Vec<Use<'s>> {
 
 /// A share of an amount, as in `equity * risk_bps / 100`, must be a plain fraction.
 fn as_fraction<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, destination: &str) -> Option<Use<'s>> {
-    let found = quantity(scene, &spot.env, spot.expr, MAX_STEPS)
-        .filter(|found| found.dimension == Dimension::Ratio && found.has_other_factor)?;
+    let found = quantity(scene, &spot.env, spot.expr, MAX_STEPS).filter(|found| found.dimension == Dimension::Ratio)?;
+    // On its own, `fee_bps / 100` may be meant as a percentage, unless the module converts the same unit otherwise.
+    let is_odd_one_out =
+        || found.is_converted && !scene.source.text().contains('%') && sibling(scene, found.unit).is_some();
+    if !found.has_other_factor && !is_odd_one_out() {
+        return None;
+    }
     let is_rescaled = |later: &Spot<'s>| {
         let is_operand = later.expr.last_name() == Some(destination) && later.expr.span.start > spot.expr.span.end;
         let mut has_constant =
@@ -246,132 +229,4 @@ fn as_fraction<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, destination: &str) ->
         wanted: 1.0,
         purpose: "as a share of an amount".to_owned(),
     })
-}
-
-fn constant<'s>(scene: &Scene<'_, 's>, env: &Env<'s>, expr: &'s Expr) -> Option<f64> {
-    constant_within(scene, env, expr, MAX_STEPS)
-}
-
-fn constant_within<'s>(scene: &Scene<'_, 's>, env: &Env<'s>, expr: &'s Expr, steps: u32) -> Option<f64> {
-    let (env, expr) = scene.project.constant(env, expr);
-    let part = |part| constant_within(scene, &env, part, steps.checked_sub(1)?);
-    match &expr.kind {
-        ExprKind::Literal(Literal::Number(repr)) => repr.parse().ok(),
-        ExprKind::Call { callee, args } if callee.last_name() == Some("Decimal") && args.len() == 1 => {
-            args[0].value.as_str().map_or_else(|| part(&args[0].value), |text| text.parse().ok())
-        }
-        ExprKind::Binary { first, rest } if rest.len() <= 3 => {
-            rest.iter().try_fold(part(first)?, |value, (op, operand)| match op {
-                Op::Mul => Some(value * part(operand)?),
-                Op::Div => Some(value / part(operand)?),
-                Op::Pow => Some(value.powf(part(operand)?)),
-                _ => None,
-            })
-        }
-        _ => None,
-    }
-    .filter(|value: &f64| value.is_normal())
-}
-
-fn quantity<'s>(scene: &Scene<'_, 's>, env: &Env<'s>, expr: &'s Expr, steps: u32) -> Option<Quantity<'s>> {
-    let part = |part| quantity(scene, env, part, steps.checked_sub(1)?);
-    let named = |name: &str| {
-        unit_of(name).map(|(unit, dimension, scale)| Quantity {
-            dimension,
-            scale,
-            source: expr,
-            unit,
-            has_other_factor: false,
-            is_converted: false,
-        })
-    };
-    match &expr.kind {
-        // A variable that is rebound may have been converted in place.
-        ExprKind::Name(name) => match env.scope().map_or(&[][..], |scope| scope.history(name)) {
-            [_, _, ..]
-                if scene.spots.iter().any(|spot| {
-                    spot.is_target
-                        && spot.expr.as_name() == Some(name)
-                        && spot.stmt.span.end < expr.span.start
-                        && scene.source.source(spot.stmt.span).contains(['*', '/'])
-                }) =>
-            {
-                None
-            }
-            [only] if unit_of(name).is_none() => part(only.value()?),
-            _ => named(name),
-        },
-        ExprKind::Attribute { name, .. } => named(name),
-        ExprKind::Subscript { index, .. } => named(index.as_str()?),
-        ExprKind::Call { callee, args } => match callee.last_name()? {
-            "int" | "float" | "round" | "abs" | "Decimal" | "ceil" | "floor" => part(&args.first()?.value),
-            "get" => named(args.first()?.value.as_str()?),
-            _ if GIVE_SECONDS.contains(&scene.project.eval(env, callee).external()) => named("seconds"),
-            name => named(name),
-        },
-        ExprKind::Binary { first, rest } if matches!(rest[0].0, Op::Add | Op::Sub) => {
-            let operands: Vec<_> = [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect();
-            let known: Vec<_> = operands.iter().filter_map(|operand| part(operand)).collect();
-            // `100 - pct` is in percent, and `1 - pct` is the slip that is being looked for.
-            let first = *known.first().filter(|first| {
-                known.iter().all(|other| other.dimension == first.dimension && other.scale == first.scale)
-            })?;
-            let whole = operands
-                .iter()
-                .find_map(|operand| constant(scene, env, operand))
-                .filter(|_| first.dimension == Dimension::Ratio);
-            whole.is_none_or(|whole| whole == 1.0 || (whole * first.scale - 1.0).abs() < 1e-9).then_some(first)
-        }
-        ExprKind::Binary { first, rest } => {
-            let (mut found, mut multiplier, mut has_other_factor) = (None::<Quantity>, 1.0, false);
-            for (op, operand) in
-                [(Op::Mul, &**first)].into_iter().chain(rest.iter().map(|(op, operand)| (*op, operand)))
-            {
-                let is_product = match op {
-                    Op::Mul => true,
-                    Op::Div | Op::FloorDiv => false,
-                    _ => return None,
-                };
-                // `TIMEOUT_MS * 2` is a quantity, but the `BPS` in `fee_bps / BPS` is a factor.
-                let is_factor = operand
-                    .last_name()
-                    .and_then(unit_of)
-                    .is_none_or(|(_, dimension, _)| found.is_some_and(|known| known.dimension == dimension));
-                match (constant(scene, env, operand).filter(|_| is_factor), part(operand), found) {
-                    (Some(value), ..) => multiplier *= if is_product { value } else { 1.0 / value },
-                    (None, Some(next), None) if is_product => found = Some(next),
-                    (None, Some(next), Some(known))
-                        if is_product
-                            && (next.dimension == Dimension::Ratio) != (known.dimension == Dimension::Ratio) =>
-                    {
-                        let (share, amount) =
-                            if next.dimension == Dimension::Ratio { (next, known) } else { (known, next) };
-                        found =
-                            Some(Quantity { dimension: amount.dimension, scale: share.scale * amount.scale, ..share });
-                    }
-                    (None, None, _) if is_product && !hides_conversion(operand) => has_other_factor = true,
-                    _ => return None,
-                }
-            }
-            found.map(|found| Quantity {
-                scale: found.scale / multiplier,
-                has_other_factor: found.has_other_factor || has_other_factor,
-                is_converted: found.is_converted || multiplier != 1.0,
-                ..found
-            })
-        }
-        _ => None,
-    }
-}
-
-/// Whether an operand of no known value may itself be, or hold, a conversion factor.
-fn hides_conversion(operand: &Expr) -> bool {
-    let mut hides = false;
-    visit::expressions(operand, &mut |part| {
-        let name = part.last_name().unwrap_or_default();
-        hides |= matches!(part.kind, ExprKind::Literal(Literal::Number(_)))
-            || (!name.is_empty() && !name.contains(char::is_lowercase))
-            || ["scale", "factor", "unit_"].iter().any(|word| name.contains(word));
-    });
-    hides
 }

@@ -3,8 +3,8 @@
 use super::inputs::is_registered;
 use super::{Leg, Survey};
 use crate::project::mentions::{Words, contains};
-use crate::project::{FunctionRef, Member, Project, Value};
-use crate::python::is_dunder;
+use crate::project::{ClassRef, Env, FunctionRef, Project, Symbol, Value};
+use crate::python::{Expr, is_dunder};
 
 const MAX_FILES: usize = 6;
 
@@ -23,8 +23,15 @@ pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: Functio
     let name = class.map_or(&function.def.name, |class| &class.def.name).as_str();
     let traits = project.traits(function);
     let is_hook = |owner| project.class(owner).has_foreign_base() && !name.starts_with('_');
+    let is_built_otherwise = |class: ClassRef<'s>| {
+        survey.is_subclassed(project, class) || contains(project.module(class.module).source(class.def.span), "cls(")
+    };
     let mut callers = Callers {
-        has_others: traits.is_opaque || traits.is_property || is_dunder(name) || function.owner.is_some_and(is_hook),
+        has_others: traits.is_opaque
+            || traits.is_property
+            || is_dunder(name)
+            || function.owner.is_some_and(is_hook)
+            || class.is_some_and(is_built_otherwise),
         ..Callers::default()
     };
     let is_inner = project.env_at(function.module, function.def.span).function().is_some();
@@ -41,18 +48,17 @@ pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: Functio
         callers.has_others |=
             project.quotes(module, name) || contains(project.module(module).text(), &format!("{name} as "));
         project.walk(module, Some(&words), &mut |place| {
-            let Some(expr) = place.expr.filter(|expr| expr.last_name() == Some(name) && !place.is_in_annotation()) else { return };
-            let is_certain = match project.eval(place.env, expr) {
-                // `self.file.write(...)` inside `write` hands the work on, and only a method is called on an object.
-                Value::Unknown if expr.as_attribute().is_some() && (function.owner.is_none() || place.env.function() == Some(function)) => return,
-                Value::Class(typed) if Some(typed.class) == class => true,
-                Value::Function(found) | Value::Method { function: found, .. } if found == function => true,
-                Value::Method { receiver, .. } if !receiver.is_exact && function.owner.is_some_and(|owner| project.is_subclass(owner, receiver.class)) => false,
-                Value::Unknown if expr.as_attribute().is_some() || !matches!(project.lookup(place.env, expr), Member::Bound(symbol) if !symbol.primary().is_import() && !symbol.primary().is_definition()) => false,
-                _ => return,
-            };
-            match place.parent_expr().filter(|parent| parent.as_call().is_some_and(|(callee, _)| std::ptr::eq(callee, expr))) {
-                Some(call) => callers.calls.push((Leg { module, function: place.env.function(), expr: call }, is_certain)),
+            let is_use =
+                |expr: &&Expr| expr.last_name() == Some(name) && !place.is_in_annotation() && !place.is_target();
+            let Some(expr) = place.expr.filter(is_use) else { return };
+            let Some(is_certain) = refers_to(project, place.env, expr, function, class) else { return };
+            match place
+                .parent_expr()
+                .filter(|parent| parent.as_call().is_some_and(|(callee, _)| std::ptr::eq(callee, expr)))
+            {
+                Some(call) => {
+                    callers.calls.push((Leg { module, function: place.env.function(), expr: call }, is_certain))
+                }
                 None => (callers.has_others, is_used) = (true, true),
             }
         });
@@ -62,4 +68,29 @@ pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: Functio
         && function.owner.is_none_or(|owner| !owner.def.name.starts_with('_'));
     callers.is_entry_point = is_public && callers.calls.is_empty() && !is_used;
     callers
+}
+
+/// Whether a name surely, or only perhaps, stands for the function or its class. `None` if it does not.
+fn refers_to<'s>(
+    project: &Project<'s>,
+    env: &Env<'s>,
+    expr: &'s Expr,
+    function: FunctionRef<'s>,
+    class: Option<ClassRef<'s>>,
+) -> Option<bool> {
+    let is_variable =
+        |symbol: Symbol| symbol.bindings.iter().all(|binding| !binding.is_import() && !binding.is_definition());
+    match project.eval(env, expr) {
+        Value::Class(typed) => (Some(typed.class) == class).then_some(true),
+        Value::Function(found) | Value::Method { function: found, .. } if found == function => Some(true),
+        Value::Method { receiver, .. } => {
+            (!receiver.is_exact && project.is_subclass(function.owner?, receiver.class)).then_some(false)
+        }
+        // Only a method is called on an object, and `self.file.write(...)` inside `write` hands the work on.
+        Value::Unknown if expr.as_attribute().is_some() => {
+            (function.owner.is_some() && env.function() != Some(function)).then_some(false)
+        }
+        Value::Unknown => (!project.lookup(env, expr).symbol().is_some_and(is_variable)).then_some(false),
+        _ => None,
+    }
 }

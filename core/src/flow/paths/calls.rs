@@ -130,6 +130,9 @@ impl<'s> Run<'_, 's> {
     fn callee(&mut self, callee: &'s Expr) -> Flow<(Option<Id>, Value<'s>)> {
         let Some((owner_expr, name)) = callee.as_attribute() else {
             let called = self.eval(callee)?;
+            if self.form(called) == Form::Closure {
+                self.hand_over(called);
+            }
             return Ok((
                 None,
                 if self.form(called) == Form::Named { self.node(called).meaning.clone() } else { Value::Unknown },
@@ -173,7 +176,9 @@ impl<'s> Run<'_, 's> {
         mut args: Arguments,
         is_awaited: bool,
     ) -> Flow {
-        let Some(function) = self.question.route[leg].function else { return self.give_up() };
+        let Some(function) = self.question.route[leg].function else {
+            return self.give_up();
+        };
         let traits = self.project.traits(function);
         self.is_doubtful |= traits.is_opaque || traits.wraps_result;
         if let Value::Class(typed) = target {
@@ -210,7 +215,8 @@ impl<'s> Run<'_, 's> {
 
     fn may_be_overridden(&self, target: &Value<'s>, callee: &Expr) -> bool {
         let is_super = callee.as_attribute().is_some_and(|(owner, _)| owner.without_call().as_name() == Some("super"));
-        matches!(target, Value::Method { function, receiver, .. } if !is_super && self.survey.is_overridden(self.project, *receiver, &function.def.name))
+        let Value::Method { function, receiver, .. } = target else { return false };
+        !is_super && self.survey.is_overridden(self.project, *receiver, &function.def.name)
     }
 
     pub(super) fn can_follow(&self, function: FunctionRef<'s>) -> bool {

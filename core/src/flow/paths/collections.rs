@@ -223,7 +223,9 @@ impl<'s> Run<'_, 's> {
                 parts[index as usize] = value;
                 self.sequence("list", &parts)
             }
-            _ if self.node(container).meaning != Value::Unknown => return self.hand_over(container),
+            _ if self.node(container).meaning != Value::Unknown => {
+                return self.hand_over(container);
+            }
             _ => self.fresh(Form::Stored, "", &[container, key, value], self.kind(container)),
         };
         self.alter(container, new);
@@ -245,7 +247,9 @@ impl<'s> Run<'_, 's> {
                 }
                 return Some(self.item(self.current(owner), key));
             }
-            ("keys" | "values" | "items", []) => return Some(self.make(Form::Method, name, &[owner], Type::Sequence)),
+            ("keys" | "values" | "items", []) => {
+                return Some(self.make(Form::Method, name, &[owner], Type::Sequence));
+            }
             ("copy", []) => return Some(self.copied(owner, self.kind(owner))),
             ("append", &[element]) if is_list => (self.sequence("list", &[parts, vec![element]].concat()), None),
             ("append" | "add", &[element]) => {

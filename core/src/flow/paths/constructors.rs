@@ -140,7 +140,9 @@ impl<'s> Run<'_, 's> {
     }
 
     fn check_field(&mut self, value: Id, param: &Parameter<'s>, field: Option<&'s Expr>) -> Flow<()> {
-        let Some(annotation) = param.annotation else { return Ok(()) };
+        let Some(annotation) = param.annotation else {
+            return Ok(());
+        };
         let is_optional = allows_none(self.project, &self.frame().env, annotation);
         if !is_optional && !matches!(annotation.last_name(), Some("Any" | "object")) {
             let none = self.none();
@@ -175,7 +177,9 @@ impl<'s> Run<'_, 's> {
         for class in info.lineage().rev() {
             let scope = self.project.class(class).scope.clone();
             for (name, binding) in scope.names().filter_map(|name| Some((name, *scope.history(name).last()?))) {
-                let Some(annotation) = binding.annotation().filter(|_| !name.starts_with('_')) else { continue };
+                let Some(annotation) = binding.annotation().filter(|_| !name.starts_with('_')) else {
+                    continue;
+                };
                 let field = binding
                     .value()
                     .filter(|value| value.as_call().is_some_and(|(callee, _)| callee.last_name() == Some("Field")));

@@ -94,13 +94,17 @@ impl Exception {
 
     /// `None` if that cannot be told.
     fn is_caught_by<'s>(&self, project: &Project<'s>, env: &Env<'s>, caught: Option<&'s Expr>) -> Option<bool> {
-        let Some(caught) = caught else { return Some(true) };
+        let Some(caught) = caught else {
+            return Some(true);
+        };
         let (env, caught) = project.constant(env, caught);
         let mut answer = Some(false);
         for choice in caught.as_items().unwrap_or(std::slice::from_ref(caught)) {
             let caught = Self::of(project, &env, choice);
             match caught.classes.first() {
-                Some(class) if self.classes.contains(class) || class == "BaseException" => return Some(true),
+                Some(class) if self.classes.contains(class) || class == "BaseException" => {
+                    return Some(true);
+                }
                 Some(class) if class == "Exception" && !self.is_known => return Some(true),
                 // A library's class may be another name for one that is known.
                 Some(_) if self.is_known && (caught.is_known || !self.is_a(caught.name())) => {}
@@ -143,7 +147,9 @@ impl<'s> Run<'_, 's> {
     }
 
     pub(super) fn raise(&mut self, exception: Option<&'s Expr>) -> Flow<()> {
-        let Some(exception) = exception else { return Err(Jump::Raise(Exception::default())) };
+        let Some(exception) = exception else {
+            return Err(Jump::Raise(Exception::default()));
+        };
         if self.holds_goal(exception.span) {
             self.eval(exception)?;
         }
@@ -220,7 +226,8 @@ impl<'s> Run<'_, 's> {
         self.guarded(body, catchers).map(drop)
     }
 
-    /// Runs a block under catchers, the last of which is tried first. Returns which one took over, counted in that order.
+    /// Runs a block under catchers, the last of which is tried first. Returns which one took over, counted in that
+    /// order.
     fn guarded(&mut self, body: &'s [Stmt], catchers: Vec<Catcher<'s>>) -> Flow<Option<usize>> {
         let (depth, count) = (self.catchers.len(), catchers.len());
         self.catchers.extend(catchers);
@@ -238,7 +245,9 @@ impl<'s> Run<'_, 's> {
             }
         }
         let catchers = self.catchers.split_off(depth);
-        let Err(Jump::Raise(exception)) = &result else { return result };
+        let Err(Jump::Raise(exception)) = &result else {
+            return result;
+        };
         for (index, catcher) in catchers.iter().rev().enumerate() {
             let is_caught = exception.is_caught_by(self.project, &catcher.env, catcher.caught);
             self.is_doubtful |= is_caught.is_none();
@@ -256,7 +265,9 @@ impl<'s> Run<'_, 's> {
                 let (env, project) = (&self.frame().env, self.project);
                 // A conversion or a lookup can surely fail. Of the project's own functions, only following them tells.
                 let is_sure = match &value.kind {
-                    ExprKind::Call { callee, .. } => matches!(project.eval(env, callee), Value::External(_)),
+                    ExprKind::Call { callee, .. } => {
+                        matches!(project.eval(env, callee), Value::External(_))
+                    }
                     _ => false,
                 };
                 self.is_doubtful |= !is_sure;
@@ -299,7 +310,6 @@ fn raises_again(handler: &Handler) -> Option<bool> {
         sometimes |= passes_on(stmt);
         escapes |= matches!(stmt.kind, StmtKind::Return(_) | StmtKind::Continue | StmtKind::Break);
     });
-    let always =
-        !escapes && handler.body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Raise { exception: None, .. }));
+    let always = !escapes && handler.body.iter().any(passes_on);
     if always { Some(true) } else { (!sometimes).then_some(false) }
 }

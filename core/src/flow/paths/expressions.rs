@@ -1,8 +1,9 @@
 //! Evaluates expressions. A test is decided, or else chosen, at once, so no value is an open comparison.
 
+use super::library::{GROWING, SHRINKING};
 use super::run::Flow;
 use super::{Form, Id, Run, Type};
-use crate::python::{Expr, ExprKind, Literal, Op, StringPart};
+use crate::python::{Expr, ExprKind, Literal, Op, StringPart, visit};
 
 /// Longer constant strings are not joined up, so that doubling one cannot fill memory.
 const MAX_FOLDED_BYTES: usize = 4096;
@@ -47,6 +48,13 @@ impl<'s> Run<'_, 's> {
                         StringPart::Text(text) => pieces.push(self.text(text)),
                         StringPart::Value(value) => pieces.push(self.eval(value)?),
                         StringPart::Format(format) if format == "}" => {}
+                        // Only a number takes such a format.
+                        StringPart::Format(format)
+                            if format.starts_with(':') && format.trim_end_matches('}').ends_with(['d', 'f']) =>
+                        {
+                            pieces.pop();
+                            pieces.push(self.fresh(Form::Function, "literal", &[], Type::Text));
+                        }
                         StringPart::Format(_) => pieces.push(self.make(Form::Function, "padding", &[], Type::Text)),
                     }
                 }
@@ -96,7 +104,9 @@ impl<'s> Run<'_, 's> {
                 self.boolean(true)
             }
             ExprKind::Logical { op, operands } => {
-                let Some((last, earlier)) = operands.split_last() else { return self.give_up() };
+                let Some((last, earlier)) = operands.split_last() else {
+                    return self.give_up();
+                };
                 for operand in earlier {
                     let value = self.eval(operand)?;
                     if self.step(operand.span, |run| Ok(run.is_true(value)))? == (*op == Op::Or) {
@@ -116,7 +126,15 @@ impl<'s> Run<'_, 's> {
                 self.shadowing(&names, |run| run.eval(body))?
             }
             ExprKind::Lambda { .. } if self.holds_goal(expr.span) => return self.give_up(),
-            ExprKind::Lambda { .. } => self.fresh(Form::Function, "lambda", &[], Type::Unknown),
+            ExprKind::Lambda { body, .. } => {
+                let mut altered = Vec::new();
+                visit::expressions(body, &mut |part| {
+                    let owner =
+                        part.as_attribute().filter(|(_, name)| GROWING.contains(name) || SHRINKING.contains(name));
+                    altered.extend(owner.and_then(|(owner, _)| self.peek(owner)));
+                });
+                self.fresh(Form::Closure, "", &altered, Type::Unknown)
+            }
             ExprKind::Comprehension(comprehension) => self.comprehension(expr, comprehension)?,
             ExprKind::Await(value) => self.awaited(value)?,
             ExprKind::Yield(value) => self.suspended(value.as_deref())?,

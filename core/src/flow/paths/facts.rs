@@ -1,7 +1,7 @@
 //! What the tests on a path have shown, and what follows from that.
 
 use super::run::{Flow, Jump};
-use super::{Exception, Form, Ground, Id, Outcome, Proof, Run, Type};
+use super::{Exception, Form, Id, Run, Type};
 use crate::flow::Origin;
 use crate::project::Value;
 use crate::python::Op;
@@ -117,6 +117,8 @@ impl Run<'_, '_> {
         let value = self.core(value);
         match self.form(value) {
             Form::Input | Form::Opaque | Form::Attribute => true,
+            // A library's variable, such as a Django setting.
+            Form::Named => !self.label(value).is_empty(),
             Form::Outside | Form::Item | Form::Element => self.kind(value) == Type::Unknown,
             _ => false,
         }
@@ -163,7 +165,9 @@ impl Run<'_, '_> {
     }
 
     fn is_plain_object(&self, value: Id) -> bool {
-        let Value::Instance(typed) = self.node(value).meaning else { return false };
+        let Value::Instance(typed) = self.node(value).meaning else {
+            return false;
+        };
         let info = self.project.class(typed.class);
         info.externals().all(|base| base.starts_with("pydantic"))
             && info
@@ -191,14 +195,24 @@ impl Run<'_, '_> {
         .then_some(false)
     }
 
-    /// For an element that a loop picked out, the test that read one of its attributes or items, which `None` would fail.
+    /// For an element that another function picked out, the test that read one of its attributes or items, which `None`
+    /// would fail.
     pub fn was_dereferenced(&self, value: Id) -> Option<Origin> {
         let is_part = |id: Id| {
             (self.form(id) == Form::Item && self.node(id).parts[0] == value)
                 || self.fields.iter().any(|((owner, _), (field, _))| (*owner, self.core(*field)) == (value, id))
         };
         let reads_it = |fact: &&Fact| self.node(fact.test).parts.iter().any(|&part| is_part(part));
-        self.facts.iter().find(reads_it).filter(|_| self.form(value) == Form::Element).map(|fact| fact.origin)
+        let here = self.frame().function;
+        let is_elsewhere = |origin: &Origin| {
+            here.is_some_and(|here| here.module != origin.module || !here.def.span.contains(origin.span))
+        };
+        self.facts
+            .iter()
+            .find(reads_it)
+            .filter(|_| self.form(value) == Form::Element)
+            .map(|fact| fact.origin)
+            .filter(is_elsewhere)
     }
 
     /// For something taken from a container whose contents are known: all that it may be.
@@ -239,7 +253,7 @@ impl Run<'_, '_> {
         })
     }
 
-    fn are_equal(&self, one: Id, other: Id) -> bool {
+    pub(super) fn are_equal(&self, one: Id, other: Id) -> bool {
         match self.as_number(one) {
             Some(number) => self.as_number(other) == Some(number),
             None => self.is(one, self.form(other), self.label(other)),
@@ -258,109 +272,5 @@ impl Run<'_, '_> {
             true => (ones.len() == 1 && others.len() == 1).then_some(true),
             false => Some(false),
         }
-    }
-
-    fn decide_membership(&mut self, container: Id, key: Id) -> Option<bool> {
-        let (parts, label) = (self.parts(container), self.node(container).label.clone());
-        let has = |run: &mut Self, inner: Id| {
-            let test = run.comparison(key, Op::In, inner).0;
-            run.decide(test)
-        };
-        let is_key = |run: &mut Self, other: Id| {
-            let (test, sense) = run.comparison(key, Op::Eq, other);
-            run.decide(test).map(|holds| holds == sense)
-        };
-        let either = |one: Option<bool>, other: Option<bool>| match (one, other) {
-            (Some(true), _) | (_, Some(true)) => Some(true),
-            _ => one.and(other),
-        };
-        if let Some(elements) = self.elements(container) {
-            if let Some(keys) = self.choices_for(key).filter(|keys| keys.len() > 1) {
-                return keys
-                    .iter()
-                    .all(|&key| elements.iter().any(|&other| self.is_constant(other) && self.are_equal(key, other)))
-                    .then_some(true);
-            }
-            let mut answer = Some(false);
-            for element in elements {
-                answer = either(answer, is_key(self, element));
-            }
-            return answer;
-        }
-        match (self.form(container), label.as_str(), parts.as_slice()) {
-            (Form::Text, ..) => self.as_text(key).map(|part| label.contains(part)),
-            (Form::Stored, _, &[base, ..]) if self.kind(base) == Type::Sequence => None,
-            (Form::Stored | Form::Appended, _, &[base, added, ..]) => either(is_key(self, added), has(self, base)),
-            (Form::Function, "merged" | "concatenated", &[left, right]) => either(has(self, left), has(self, right)),
-            (Form::Function, "copy" | "set", &[base]) => has(self, base),
-            (Form::Grown, _, &[base]) => has(self, base).filter(|&holds| holds),
-            _ => self.is_implied_key(container, key).then_some(true),
-        }
-    }
-
-    /// Whether a comparison of sets of keys, shows that the container has the key.
-    fn is_implied_key(&mut self, container: Id, key: Id) -> bool {
-        let keys_of = |run: &Self, mut id: Id| {
-            while run.is(id, Form::Method, "keys")
-                || run.is(id, Form::Function, "set")
-                || run.is(id, Form::Function, "copy")
-            {
-                id = run.node(id).parts[0];
-            }
-            id
-        };
-        let subsets = self.known().filter_map(|fact| match fact {
-            (Form::Truthy, &[rest], false) if self.form(rest) == Form::Arithmetic(Op::Sub) => Some(self.parts(rest)),
-            (Form::Truthy, &[test], true) if self.is(test, Form::Function, "subset") => Some(self.parts(test)),
-            _ => None,
-        });
-        let required: Vec<_> =
-            subsets.filter(|sides| keys_of(self, sides[1]) == container).map(|sides| keys_of(self, sides[0])).collect();
-        required.into_iter().any(|required| {
-            self.elements(required)
-                .is_some_and(|keys| keys.iter().any(|&other| self.is_constant(other) && self.are_equal(other, key)))
-        })
-    }
-
-    /// Why a claim holds, with as few of the facts as will do. `None` if it may not hold.
-    pub fn prove(&mut self, (test, holds): Claim) -> Option<Proof> {
-        self.prove_by(&[test], &|run| run.decide(test) == Some(holds))
-    }
-
-    /// As `prove`, for anything that `is_proven` can tell from the facts about `subjects`.
-    pub fn prove_by(&mut self, subjects: &[Id], is_proven: &dyn Fn(&mut Self) -> bool) -> Option<Proof> {
-        if !is_proven(self) {
-            return None;
-        }
-        let all = self.facts.clone();
-        for index in (0..all.len()).rev() {
-            let fact = self.facts.remove(index);
-            if !is_proven(self) {
-                self.facts.insert(index, fact);
-            }
-        }
-        let needed = std::mem::replace(&mut self.facts, all);
-        let used: Vec<_> = needed.iter().map(|fact| fact.test).chain(subjects.iter().copied()).collect();
-        let mut proof = Proof::default();
-        needed.iter().for_each(|fact| proof.add(&Proof::at(fact.origin, Ground::Test)));
-        self.suppositions(&used).iter().for_each(|assumption| proof.assume(assumption));
-        Some(proof)
-    }
-
-    /// Safe if one of the claims cannot hold, and failing if there are inputs for which all do. `value` is the one at fault.
-    pub fn judge(&mut self, value: Id, failing: &[Claim]) -> Outcome {
-        match failing.iter().find_map(|&(test, holds)| self.prove((test, !holds))) {
-            Some(proof) => self.safe(value, proof),
-            None => self.failure(value, failing).map_or(Outcome::Unknown, Outcome::Fails),
-        }
-    }
-
-    /// A proof that needs no test rests on where the value is made.
-    pub fn safe(&self, value: Id, mut proof: Proof) -> Outcome {
-        if proof.grounds.is_empty() {
-            proof.grounds.push((self.node(value).origin, Ground::Definition));
-        }
-        self.suppositions(&[value]).iter().for_each(|assumption| proof.assume(assumption));
-        Outcome::Safe(proof)
     }
 }

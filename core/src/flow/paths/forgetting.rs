@@ -25,7 +25,15 @@ impl<'s> Run<'_, 's> {
 
     /// What is only added to becomes `Grown`, with this label.
     pub(super) fn forget_as(&mut self, block: &'s [Stmt], label: &str) {
-        let (effects, calls_out) = effects(block);
+        let (mut effects, calls_out) = effects(block);
+        // An inner function that is called, or passed on, alters the variables around it.
+        let (env, source) = (self.frame().env.clone(), self.project.module(self.frame().env.module));
+        let used = effects.iter().filter_map(|(expr, _)| env.scope()?.history(expr.as_name()?).first()?.function());
+        let inner: Vec<_> = used
+            .flat_map(|def| self::effects(source.body(def)).0)
+            .filter(|(_, effect)| !matches!(effect, Effect::Adds(_)))
+            .collect();
+        effects.extend(inner);
         self.era += u32::from(calls_out);
         self.survey.spend(effects.len());
         let scope = Scope::of_block(block);
@@ -91,7 +99,7 @@ impl<'s> Run<'_, 's> {
     }
 
     /// The value of a variable or an attribute, if it is already known.
-    fn peek(&self, expr: &Expr) -> Option<Id> {
+    pub(super) fn peek(&self, expr: &Expr) -> Option<Id> {
         let known =
             match &expr.kind {
                 ExprKind::Name(name) => self.frame().variables.get(name.as_str()).copied().or_else(|| {
@@ -121,11 +129,14 @@ impl<'s> Run<'_, 's> {
             if self.is_constant(value) || self.form(value) == Form::Named || !seen.insert(self.core(value)) {
                 continue;
             }
-            if matches!(self.form(value), Form::Sequence | Form::Mapping) {
+            if matches!(self.form(value), Form::Sequence | Form::Mapping | Form::Closure) {
                 pending.extend(self.parts(value));
             }
             self.handed.push(self.core(value));
-            if self.kind(value).is_number() || self.kind(value) == Type::Text || self.is(value, Form::Sequence, "tuple")
+            if self.kind(value).is_number()
+                || self.kind(value) == Type::Text
+                || self.is(value, Form::Sequence, "tuple")
+                || self.form(value) == Form::Closure
             {
                 continue;
             }
@@ -165,7 +176,7 @@ fn effects(block: &[Stmt]) -> (Vec<(&Expr, Effect)>, bool) {
                     _ if is_harmless(callee) => {}
                     method => {
                         calls_out = true;
-                        effects.extend(method.map(|(owner, _)| (owner, Effect::Alters)));
+                        effects.push((method.map_or(&**callee, |(owner, _)| owner), Effect::Alters));
                         effects.extend(args.iter().map(|arg| (&arg.value, Effect::Alters)));
                     }
                 },

@@ -74,7 +74,9 @@ impl<'s> Run<'_, 's> {
 
     /// Whether `global` or `nonlocal` lets other functions rebind the variable.
     fn is_shared(&self, name: &str) -> bool {
-        let Some(function) = self.frame().function else { return false };
+        let Some(function) = self.frame().function else {
+            return false;
+        };
         let source = self.project.module(function.module);
         source.outer_names().iter().any(|outer| outer == name)
             && source.source(function.def.span).lines().map(str::trim_start).any(|line| {
@@ -84,7 +86,9 @@ impl<'s> Run<'_, 's> {
     }
 
     pub(super) fn member_value(&mut self, member: Member<'s>) -> Flow {
-        let has_alternatives = matches!(&member, Member::Bound(symbol) if symbol.bindings.len() > 1 && symbol.bindings.iter().any(|binding| binding.value().is_some()));
+        let has_alternatives = member.clone().symbol().is_some_and(|symbol| {
+            symbol.bindings.len() > 1 && symbol.bindings.iter().any(|binding| binding.value().is_some())
+        });
         let definition = if has_alternatives { member.clone() } else { self.project.definition(member.clone()) };
         match definition {
             Member::Bound(symbol)

@@ -39,7 +39,9 @@ impl Sum {
     /// `self + other * factor`.
     pub fn plus(&self, other: &Self, factor: f64) -> Self {
         // What rounding leaves of terms that cancel is nothing.
-        let add = |one: f64, other: f64| if (one + other).abs() <= one.abs() * 1e-14 { 0.0 } else { one + other };
+        let add = |one: f64, other: f64| {
+            if (one + other).abs() <= one.abs() * 1e-14 { 0.0 } else { one + other }
+        };
         let mut sum = Self { terms: self.terms.clone(), constant: add(self.constant, other.constant * factor) };
         for &(unknown, multiple) in &other.terms {
             match sum.terms.iter_mut().find(|(known, _)| *known == unknown) {
@@ -82,7 +84,9 @@ pub fn may_hold(mut system: Vec<&Cases>, is_whole: &dyn Fn(Id) -> bool) -> bool 
 fn search(system: &[&Cases], taken: &mut Vec<Inequality>, is_whole: &dyn Fn(Id) -> bool, cases_left: &mut u32) -> bool {
     let certain = system.iter().take_while(|cases| cases.len() == 1).count();
     taken.extend(system[..certain].iter().flat_map(|cases| cases[0].iter().cloned()));
-    let Some(left) = cases_left.checked_sub(1) else { return true };
+    let Some(left) = cases_left.checked_sub(1) else {
+        return true;
+    };
     *cases_left = left;
     let depth = taken.len();
     is_solvable(taken.clone(), is_whole)

@@ -4,7 +4,7 @@ use super::calls::{Arguments, Missing};
 use super::run::{Flow, Frame};
 use super::{Form, Id, Run, Type};
 use crate::project::{Env, Fallback, FunctionRef, Parameter, Project, Receiver, Typed, Value};
-use crate::python::{Expr, ExprKind, Op, ParameterKind, visit};
+use crate::python::{Expr, ExprKind, Literal, Op, ParameterKind, visit};
 
 /// Decorators that register a function with a framework, and leave its arguments to whoever calls from outside.
 const REGISTERING: [&str; 13] = [
@@ -106,6 +106,14 @@ impl<'s> Run<'_, 's> {
                 self.within(Frame::new(env), |run| {
                     choices.iter().map(|choice| run.eval(choice)).collect::<Flow<Vec<_>>>()
                 })?
+            }
+            (ExprKind::Subscript { value: form, index }, _)
+                if let (Some("tuple" | "Tuple"), Some(items)) = (form.last_name(), index.as_items())
+                    && !items.iter().any(|item| matches!(item.kind, ExprKind::Literal(Literal::Ellipsis))) =>
+            {
+                self.suppose(value, format!("`{}` is as long as its annotation says", self.spelling(value)));
+                let (length, declared) = (self.length(value), self.whole(items.len() as f64));
+                return self.require(length, Op::Eq, declared);
             }
             (_, Value::Instance(typed))
                 if self.project.class(typed.class).is_enum() && !self.node(value).is_optional =>

@@ -1,6 +1,7 @@
 //! What the functions of the standard library, and of a few popular packages, give and do.
 
 use super::calls::Arguments;
+use super::patterns::needs_something;
 use super::run::{Flow, Jump};
 use super::{Exception, Form, Id, Run, Type};
 use crate::python::{Expr, Op};
@@ -9,17 +10,20 @@ pub const GROWING: [&str; 7] = ["append", "appendleft", "add", "extend", "insert
 pub const SHRINKING: [&str; 7] = ["pop", "popleft", "popitem", "remove", "discard", "clear", "difference_update"];
 
 /// Functions and methods that neither alter nor check what they are given.
-const HARMLESS_FUNCTIONS: &str = "abs all any bool dict divmod enumerate float format frozenset getattr hasattr hash id int \
-    isinstance len list max min open print range repr reversed round set sorted str sum tuple type zip Decimal";
-const HARMLESS_METHODS: &str = "copy count critical debug decode dumps encode endswith error exception execute find format get index \
-    info isdigit items join keys lower lstrip replace rsplit rstrip sleep split splitlines startswith strip upper values warn warning write";
+const HARMLESS_FUNCTIONS: &str = "abs all any bool dict divmod enumerate float format frozenset getattr hasattr hash \
+    id int isinstance len list max min open print range repr reversed round set sorted \
+    str sum tuple type zip Decimal";
+const HARMLESS_METHODS: &str = "copy count critical debug decode dumps encode endswith error exception execute find \
+    format get index info isdigit items join keys lower lstrip replace rsplit rstrip \
+    sleep split splitlines startswith strip upper values warn warning write";
 
-const NEVER_NONE_FUNCTIONS: &str =
-    "time monotonic perf_counter getLogger connect socket dumps urlopen sorted list dict str bytes map filter range";
+const NEVER_NONE_FUNCTIONS: &str = "time monotonic perf_counter getLogger connect socket dumps urlopen sorted list \
+    dict str bytes map filter range";
 
 pub fn is_harmless(callee: &Expr) -> bool {
     let is_among = |names: &str, name: &str| names.split(' ').any(|known| known == name);
     match callee.as_attribute() {
+        Some((owner, _)) if owner.as_name() == Some("self") => false,
         // `parser.error` does not return.
         Some((owner, "error")) => {
             owner.without_call().last_name().is_some_and(|owner| owner.to_ascii_lowercase().contains("log"))
@@ -34,7 +38,7 @@ pub fn never_gives_none(path: &str) -> bool {
     let (module, name) = path.rsplit_once('.').unwrap_or_default();
     let is_among = |names: &str, name: &str| names.split(' ').any(|known| known == name);
     name.starts_with(char::is_uppercase)
-        || is_among(NEVER_NONE_FUNCTIONS, name)
+        || (is_among(NEVER_NONE_FUNCTIONS, name) && crate::project::known::is_stdlib_module(module))
         || is_among("datetime datetime.datetime datetime.date uuid os.path hashlib base64 itertools", module)
 }
 
@@ -230,6 +234,11 @@ impl Run<'_, '_> {
             }
             ("re.compile", &[pattern, ..]) => {
                 self.fresh(Form::Function, "pattern with flags", &[pattern], Type::Unknown)
+            }
+            ("re.findall", &[pattern, text, ..])
+                if self.as_text(pattern).is_some_and(needs_something) && self.is_free(text) =>
+            {
+                self.fresh(Form::Outside, "findall", &[text], Type::Sequence)
             }
             ("re.match" | "re.search" | "re.fullmatch", &[pattern, text, ..]) => {
                 let way = if args.all().len() == 2 { &name[3..] } else { "search" };

@@ -1,6 +1,7 @@
 //! Loops and comprehensions.
 //!
-//! A few known elements are taken one by one. Any other loop has three paths: no turn, exactly one, and any turn at all,
+//! A few known elements are taken one by one. Any other loop has three paths: no turn, exactly one, and any turn at
+//! all,
 //! before and after which all that the loop assigns is unknown.
 
 use super::run::{Flow, Jump};
@@ -135,6 +136,11 @@ impl<'s> Run<'_, 's> {
             _ => {
                 let element = self.fresh(Form::Element, "", &[items], self.element_kind(items));
                 self.require(element, Op::In, items)?;
+                // Neither a word nor a line with its ending is empty.
+                if self.is_file(items) || (self.is(items, Form::Method, "split") && parts.len() == 1) {
+                    let length = self.length(element);
+                    self.require(zero, Op::Lt, length)?;
+                }
                 Ok(element)
             }
         }
@@ -142,7 +148,11 @@ impl<'s> Run<'_, 's> {
 
     pub(super) fn element_kind(&self, items: Id) -> Type {
         let is_text = self.form(items) == Form::Method && self.label(items).contains("split");
-        if is_text || self.kind(items) == Type::Text { Type::Text } else { Type::Unknown }
+        if is_text || self.is_file(items) || self.kind(items) == Type::Text { Type::Text } else { Type::Unknown }
+    }
+
+    fn is_file(&self, items: Id) -> bool {
+        self.is(items, Form::Function, "open") || self.is(items, Form::Outside, "readlines")
     }
 
     /// Any whole number from `start` up to `end`.

@@ -13,9 +13,13 @@ impl<'s> Run<'_, 's> {
         let is_plain = args.keywords.is_empty() && args.spread.is_empty();
         let operands = [&[self.core(owner)], &given[..]].concat();
         let kind = match (name, given.as_slice()) {
-            ("format", _) if self.kind(owner) == Type::Text => return Some(self.filled(owner, &args.all())),
+            ("format", _) if self.kind(owner) == Type::Text => {
+                return Some(self.filled(owner, &args.all()));
+            }
             ("join", &[items]) if self.kind(owner) == Type::Text => {
-                let Some(elements) = self.elements(items) else { return Some(self.filled(owner, &[items])) };
+                let Some(elements) = self.elements(items) else {
+                    return Some(self.filled(owner, &[items]));
+                };
                 let pieces: Vec<_> = elements.into_iter().flat_map(|element| [owner, element]).skip(1).collect();
                 return Some(self.joined(&pieces));
             }
@@ -36,7 +40,9 @@ impl<'s> Run<'_, 's> {
             ("readlines" | "fetchall" | "getlist", _) => {
                 return Some(self.fresh(Form::Outside, name, &[owner], Type::Sequence));
             }
-            ("json" | "get_json", _) => return Some(self.make(Form::Outside, name, &[owner], Type::Unknown)),
+            ("json" | "get_json", _) => {
+                return Some(self.make(Form::Outside, name, &[owner], Type::Unknown));
+            }
             ("fetchone" | "first" | "one_or_none" | "scalar_one_or_none", []) if self.may_find_no_row() => {
                 return Some(self.found_or_none(name, &[owner], Type::Unknown));
             }
@@ -67,7 +73,9 @@ impl<'s> Run<'_, 's> {
                 | "isspace",
                 _,
             ) => Type::Unknown,
-            ("count" | "index", [_]) => return Some(self.pure(Form::Method, name, &[owner, given[0]], Type::Whole)),
+            ("count" | "index", [_]) => {
+                return Some(self.pure(Form::Method, name, &[owner, given[0]], Type::Whole));
+            }
             ("get", _) if self.is_request(owner, callee, &given) => return None,
             // Any object may have an `add` or a `pop` of its own.
             ("add" | "update" | "clear", _) if self.kind(owner) == Type::Unknown => return None,

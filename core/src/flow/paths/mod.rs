@@ -19,10 +19,12 @@ mod inequalities;
 mod inputs;
 mod library;
 mod loops;
+mod membership;
 mod methods;
 mod objects;
 mod origins;
 mod patterns;
+mod proofs;
 mod ranges;
 mod run;
 mod samples;
@@ -34,6 +36,7 @@ mod writes;
 
 pub use callers::callers;
 pub use exceptions::{Catch, Exception};
+pub use library::is_harmless;
 pub use origins::{Reader, Trust};
 pub use run::Run;
 pub use values::{Form, Id, Type};
@@ -131,7 +134,9 @@ impl Answer {
     pub fn proof(&self) -> Option<Proof> {
         let mut whole = Proof::default();
         for outcome in &self.outcomes {
-            let Outcome::Safe(proof) = outcome else { return None };
+            let Outcome::Safe(proof) = outcome else {
+                return None;
+            };
             whole.add(proof);
         }
         if self.outcomes.is_empty() {

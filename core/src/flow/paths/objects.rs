@@ -1,6 +1,7 @@
 //! Attributes. One that no code on the path has set holds what the constructor, or any method that sets it, left there.
 
 use super::calls::{Arguments, Missing};
+use super::library::{GROWING, SHRINKING};
 use super::run::{Flow, Frame, Jump};
 use super::writes::Writes;
 use super::{Form, Id, Run, Type};
@@ -8,14 +9,19 @@ use crate::project::{ClassRef, FunctionRef, Symbol, Typed, Value};
 use crate::python::{Expr, dotted};
 
 const MAX_WRITERS: usize = 4;
+/// The attributes of a request that routing or middleware decides.
+const SET_BY_THE_SERVER: [&str; 10] =
+    ["path", "path_info", "url", "method", "scheme", "endpoint", "user", "state", "app", "view_args"];
 
 impl<'s> Run<'_, 's> {
     /// What the value is known to be, from this path or else from annotations.
     pub(super) fn meaning_of(&mut self, value: Id, expr: &'s Expr) -> Value<'s> {
-        if self.node(value).meaning == Value::Unknown && self.is_open(value) && self.frame().follows {
-            if let Value::Instance(typed) = self.project.eval(&self.frame().env, expr) {
-                self.node_mut(value).meaning = Value::Instance(Typed::or_subclass(typed.class));
-            }
+        if self.node(value).meaning == Value::Unknown
+            && self.is_open(value)
+            && self.frame().follows
+            && let Value::Instance(typed) = self.project.eval(&self.frame().env, expr)
+        {
+            self.node_mut(value).meaning = Value::Instance(Typed::or_subclass(typed.class));
         }
         self.node(value).meaning.clone()
     }
@@ -26,7 +32,9 @@ impl<'s> Run<'_, 's> {
             return Ok(known);
         }
         let value = match meaning {
-            Value::Module(_) | Value::External(_) => return self.member_value(self.project.attribute(&meaning, name)),
+            Value::Module(_) | Value::External(_) => {
+                return self.member_value(self.project.attribute(&meaning, name));
+            }
             Value::Class(typed) if self.project.class(typed.class).is_enum() => {
                 return Ok(self.member(typed.class, name));
             }
@@ -133,9 +141,14 @@ impl<'s> Run<'_, 's> {
             .ancestry(owner)
             .iter()
             .any(|&part| self.form(part) == Form::Outside || self.is(part, Form::Input, "request"));
-        if self.frame().follows && self.is_free(owner) {
+        if GROWING.contains(&name) || SHRINKING.contains(&name) {
+            return Ok(self.fresh(Form::Closure, "", &[owner], Type::Unknown));
+        }
+        if self.frame().follows && self.is_free(owner) && !(from_outside && SET_BY_THE_SERVER.contains(&name)) {
             match self.survey.classes_with(self.project, name).as_deref() {
-                _ if from_outside => return Ok(self.make(Form::Attribute, name, &[owner], Type::Unknown)),
+                _ if from_outside => {
+                    return Ok(self.make(Form::Attribute, name, &[owner], Type::Unknown));
+                }
                 Some([]) => return Ok(self.make(Form::Attribute, name, &[owner], Type::Unknown)),
                 Some(&[class]) => {
                     let (typed, assumption) = (
@@ -154,7 +167,9 @@ impl<'s> Run<'_, 's> {
     }
 
     fn class_attribute(&mut self, typed: Typed<'s>, name: &str) -> Flow {
-        let Some(symbol) = self.project.class_member(typed.class, name).symbol() else { return Ok(self.opaque(&[])) };
+        let Some(symbol) = self.project.class_member(typed.class, name).symbol() else {
+            return Ok(self.opaque(&[]));
+        };
         let value = match symbol.bindings.as_slice() {
             [only] if only.is_definition() => {
                 return Ok(self.named(self.project.attribute_value(&Value::Class(typed), name)));
@@ -162,7 +177,9 @@ impl<'s> Run<'_, 's> {
             [only] if self.frame().follows && !self.survey.is_overridden(self.project, typed, name) => only.value(),
             _ => None,
         };
-        let Some(value) = value else { return Ok(self.opaque(&[])) };
+        let Some(value) = value else {
+            return Ok(self.opaque(&[]));
+        };
         let writes = self.survey.attribute(self.project, typed.class, name);
         if writes.is_rebound() {
             return Ok(self.opaque(&[]));

@@ -163,12 +163,14 @@ impl Run<'_, '_> {
             match (self.label(test), self.node(test).parts.as_slice()) {
                 _ if !matches!(self.form(test), Form::Method | Form::Function) => false,
                 ("isdigit" | "isdecimal" | "isalpha" | "isalnum" | "isidentifier", &[tested]) => {
+                    let is_joiner = |old| matches!(self.as_text(old), Some("_" | "-" | "."));
                     let is_replaced = self.is(tested, Form::Method, "replace")
-                        && matches!(self.node(tested).parts[..], [text, old, _] if text == value && matches!(self.as_text(old), Some("_" | "-" | ".")));
+                        && matches!(self.node(tested).parts[..], [text, old, _] if text == value && is_joiner(old));
                     tested == value || is_replaced
                 }
                 ("isinstance", &[tested, ref classes @ ..]) => {
-                    tested == value && classes.iter().all(|&class| matches!(self.label(class), "builtins.int" | "builtins.float" | "builtins.bool"))
+                    let is_number = |&class: &Id| matches!(self.label(class), "builtins.int" | "builtins.float");
+                    tested == value && classes.iter().all(is_number)
                 }
                 (way, &[pattern, tested]) if let Some(way) = way.strip_prefix("re.") => {
                     tested == value && self.as_text(pattern).is_some_and(|pattern| admits_only_words(pattern, way))

@@ -28,7 +28,9 @@ pub fn needs_something(pattern: &str) -> bool {
             _ => (first.len_utf8(), !"^$*+?".contains(first)),
         };
         rest = &rest[length..];
-        let Some(group) = groups.last_mut() else { return false };
+        let Some(group) = groups.last_mut() else {
+            return false;
+        };
         *group |= is_required && !["*", "?", "{0", "{,"].iter().any(|optional| rest.starts_with(optional));
     }
     groups == [true]

@@ -137,7 +137,9 @@ impl Run<'_, '_> {
         let all = |groups: &[&[Inequality]]| groups.concat();
         let law = match (self.form(unknown), label.as_str(), sums.as_slice()) {
             (Form::Length, ..) => return self.laws_of_length(unknown),
-            (Form::Grown, _, [before]) if self.kind(unknown).is_number() => vec![vec![it.at_least(before)]],
+            (Form::Grown, _, [before]) if self.kind(unknown).is_number() => {
+                vec![vec![it.at_least(before)]]
+            }
             (Form::Arithmetic(Op::Mul | Op::Div), _, [a, b]) => {
                 let ([a_up, a_down, a_zero], [b_up, b_down, b_zero], [up, down, nothing]) =
                     (signs(a), signs(b), signs(&it));
@@ -147,11 +149,12 @@ impl Run<'_, '_> {
                     all(&[&a_up, &b_down, &down]),
                     all(&[&a_down, &b_up, &down]),
                     all(&[&a_zero, &nothing]),
-                    all(&[&b_zero, &nothing]),
+                    // After a division by zero, which is a fault of its own, nothing is claimed.
+                    if self.form(unknown) == Form::Arithmetic(Op::Mul) { all(&[&b_zero, &nothing]) } else { b_zero },
                 ]
             }
             (Form::Arithmetic(Op::Mod), _, [_, b]) => {
-                vec![vec![it.at_least(&zero), b.above(&it)], vec![zero.at_least(&it), it.above(b)]]
+                vec![vec![it.at_least(&zero), b.above(&it)], vec![zero.at_least(&it), it.above(b)], b.equals(&zero)]
             }
             (Form::Arithmetic(Op::FloorDiv), _, [a, b]) if b.terms.is_empty() && b.constant > 0.0 => {
                 let floor = it.times(b.constant);
@@ -184,8 +187,12 @@ impl Run<'_, '_> {
                 vec![it.at_least(&zero), a.at_least(&it), it.plus(&one, 1.0).above(a)],
                 vec![zero.at_least(&it), it.at_least(a), a.plus(&one, 1.0).above(&it)],
             ],
-            (Form::Function, "math.ceil", [a]) => vec![vec![it.at_least(a), a.plus(&one, 1.0).above(&it)]],
-            (Form::Function, "math.floor", [a]) => vec![vec![a.at_least(&it), it.plus(&one, 1.0).above(a)]],
+            (Form::Function, "math.ceil", [a]) => {
+                vec![vec![it.at_least(a), a.plus(&one, 1.0).above(&it)]]
+            }
+            (Form::Function, "math.floor", [a]) => {
+                vec![vec![a.at_least(&it), it.plus(&one, 1.0).above(a)]]
+            }
             (Form::Function, "round", [a]) => {
                 vec![vec![it.plus(&one, 0.5).at_least(a), a.plus(&one, 0.5).at_least(&it)]]
             }
@@ -194,7 +201,9 @@ impl Run<'_, '_> {
             }
             (Form::Function, "math.exp", _) => vec![vec![it.above(&zero)]],
             (Form::Method, "count", _) => vec![vec![it.at_least(&zero)]],
-            (Form::Method, "index", _) => vec![vec![it.at_least(&zero), self.size(parts[0]).above(&it)]],
+            (Form::Method, "index", _) => {
+                vec![vec![it.at_least(&zero), self.size(parts[0]).above(&it)]]
+            }
             _ => {
                 let choices = self
                     .choices_for(unknown)
@@ -202,7 +211,9 @@ impl Run<'_, '_> {
                     .filter(|choices| !choices.is_empty());
                 let numbers: Option<Vec<f64>> =
                     choices.and_then(|choices| choices.iter().map(|&choice| self.as_number(choice)).collect());
-                let Some(numbers) = numbers else { return Vec::new() };
+                let Some(numbers) = numbers else {
+                    return Vec::new();
+                };
                 let (least, most) = numbers
                     .iter()
                     .fold((f64::MAX, f64::MIN), |(least, most), &number| (least.min(number), most.max(number)));

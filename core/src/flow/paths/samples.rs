@@ -97,7 +97,9 @@ impl Run<'_, '_> {
         let part = |index: usize| self.work_out(*node.parts.get(index).ok_or(Miss::Opaque)?, given);
         let sampled =
             || given.iter().find(|(known, _)| *known == id).map(|(_, sample)| sample.clone()).ok_or(Miss::Needs(id));
-        let input = || if self.is_free(id) { sampled() } else { Err(Miss::Opaque) };
+        let input = || {
+            if self.is_free(id) { sampled() } else { Err(Miss::Opaque) }
+        };
         Ok(match node.form {
             Form::None => Sample::None,
             Form::Number => Sample::Number(self.as_number(id).ok_or(Miss::Opaque)?),
@@ -199,6 +201,7 @@ impl Run<'_, '_> {
                     .and_then(|items| items.size())
                     .and_then(|size| if size > 1 { Err(Miss::Invalid) } else { Ok(Sample::Sized(size)) });
             }
+            "open" => return Ok(Sample::Sized(1)),
             "found" | "match" => return Ok(Sample::Object(id)),
             "isinstance" => {
                 let names: &[&str] = match part(0)? {

@@ -16,7 +16,9 @@ impl<'s> Run<'_, 's> {
             self.arrived()?;
         }
         let slice = self.frame().slice.clone();
-        let matters = self.holds_goal(stmt.span) || slice.as_ref().is_none_or(|slice| slice.touches(stmt));
+        let matters = self.holds_goal(stmt.span)
+            || self.tests_known_value(stmt)
+            || slice.as_ref().is_none_or(|slice| slice.touches(stmt));
         let is_simple_jump_or_call = matches!(
             stmt.kind,
             StmtKind::Return(_) | StmtKind::Raise { .. } | StmtKind::Break | StmtKind::Continue | StmtKind::Expr(_)
@@ -25,9 +27,19 @@ impl<'s> Run<'_, 's> {
             return self.skip(stmt);
         }
         // A call with no arguments may check the state of a module.
-        let is_bare_call = matches!(&stmt.kind, StmtKind::Expr(call) if call.as_call().is_some_and(|(callee, args)| callee.as_name().is_some() && args.is_empty()));
+        let call = if let StmtKind::Expr(call) = &stmt.kind { call.as_call() } else { None };
+        let is_bare_call = call.is_some_and(|(callee, args)| callee.as_name().is_some() && args.is_empty());
         self.frame_mut().follows = (matters || is_bare_call) && !self.slices[0].is_narrow;
         self.step(stmt.span, |run| run.execute(stmt))
+    }
+
+    /// Such a test may always go one way, and so leave what follows dead.
+    fn tests_known_value(&self, stmt: &Stmt) -> bool {
+        let is_known = |&value: &Id| {
+            self.is_constant(value) || matches!(self.form(self.current(value)), Form::Sequence | Form::Mapping)
+        };
+        matches!(&stmt.kind, StmtKind::If { branches, .. } if branches[0].body.iter().any(always_jumps))
+            && own_words(stmt).iter().any(|word| self.frame().variables.get(word.as_str()).is_some_and(is_known))
     }
 
     fn skip(&mut self, stmt: &'s Stmt) -> Flow<()> {

@@ -33,6 +33,8 @@ pub enum Form {
     Opaque,
     /// As `Opaque`, but not `None`.
     Object,
+    /// A lambda or a bound method: the objects that a call of it may alter.
+    Closure,
     /// Made by a constructor on this path.
     Instance,
     /// `name`: the object.
@@ -185,7 +187,10 @@ impl<'s> Run<'_, 's> {
     }
 
     pub(super) fn named(&mut self, meaning: Value<'s>) -> Id {
-        let id = self.fresh(Form::Named, meaning.external(), &[], Type::Unknown);
+        let id = match meaning.external() {
+            "" => self.fresh(Form::Named, "", &[], Type::Unknown),
+            path => self.make(Form::Named, path, &[], Type::Unknown),
+        };
         self.node_mut(id).meaning = meaning;
         id
     }
@@ -257,6 +262,7 @@ impl<'s> Run<'_, 's> {
         let node = self.node(id);
         match node.form {
             Form::Input => &node.label,
+            Form::Outside if node.parts.is_empty() && node.label.contains('.') => &node.label,
             _ => self.project.module(node.origin.module).source(node.origin.span).lines().next().unwrap_or_default(),
         }
     }

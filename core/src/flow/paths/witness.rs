@@ -17,8 +17,18 @@ impl Run<'_, '_> {
             && match (node.form, node.label.as_str()) {
                 (Form::Input, _) => true,
                 (Form::Outside, _) => !node.parts.iter().any(|&source| self.form(source) == Form::Changed),
-                (Form::Attribute | Form::Item | Form::Element, _) => is_source_free(),
-                (Form::Made, _) => is_source_free(),
+                // The query or the pattern decides how long a row is.
+                (Form::Item | Form::Element, _)
+                    if node.parts.first().is_some_and(|&rows| {
+                        self.form(rows) == Form::Outside && matches!(self.label(rows), "fetchall" | "findall")
+                    }) =>
+                {
+                    false
+                }
+                (Form::Element, _) if node.parts.first().is_some_and(|&file| self.is(file, Form::Function, "open")) => {
+                    true
+                }
+                (Form::Attribute | Form::Item | Form::Element | Form::Made, _) => is_source_free(),
                 (Form::Function, "sum") => is_source_free() && self.may_cancel(node.parts[0]),
                 (Form::Function, "copy" | "set" | "found") => is_source_free(),
                 (Form::Method, "keys" | "values" | "items" | "split" | "splitlines" | "strip" | "lower" | "slice") => {
@@ -208,14 +218,16 @@ impl Run<'_, '_> {
         let is_lookup = node.form == Form::Outside
             && self.known().any(|(form, parts, _)| form == Form::Truthy && parts == [input])
             && node.kind == Type::Unknown;
+        let is_searched = self.known().any(|(form, parts, _)| {
+            form == Form::Contains && parts[0] == input && self.form(parts[1]) != Form::Element
+        });
         let state = match sample {
             _ if node.form == Form::Contains => {
                 let verb = if sample.is_true() { "has" } else { "lacks" };
-                return Some(format!(
-                    "`{}` {verb} {}",
-                    self.spelling(self.first(node.parts[0])),
-                    self.spelling(node.parts[1])
-                ));
+                let key = self
+                    .as_text(node.parts[1])
+                    .map_or_else(|| format!("`{}`", self.spelling(node.parts[1])), string_repr);
+                return Some(format!("`{}` {verb} {key}", self.spelling(self.first(node.parts[0]))));
             }
             Sample::Number(0.0) if is_lookup => "finds nothing".to_owned(),
             _ if is_lookup => return None,
@@ -223,6 +235,9 @@ impl Run<'_, '_> {
             Sample::Number(number) => format!("is {number}"),
             Sample::Text(text) => format!("is {}", string_repr(text)),
             Sample::Sized(0) => "is empty".to_owned(),
+            Sample::Sized(_) if is_searched => {
+                return None;
+            }
             Sample::Sized(size) => format!("has {}", crate::report::plural(*size, "item")),
             Sample::Object(member) => format!("is {}", self.label(*member)),
             Sample::Texts(_) => return None,

@@ -1,4 +1,5 @@
-//! Who else writes an attribute or a global. It is told from the text, so few files are parsed, and it errs towards yes.
+//! Who else writes an attribute or a global. It is told from the text, so few files are parsed, and it errs towards
+//! yes.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -11,7 +12,9 @@ use crate::project::mentions::{contains, occurrences};
 use crate::project::{ClassRef, FunctionRef, ModuleId, Project, Role, Typed};
 use crate::python::{Name, Span, in_word};
 
-/// A name that more files than this mention is not looked into.
+/// A name that more files than this mention is taken to be written anywhere.
+const MAX_FILES_SEARCHED: usize = 24;
+/// For a name in more files than this, classes are not parsed.
 const MAX_FILES: usize = 10;
 /// The statements and expressions that all the paths of one claim may take.
 const MAX_STEPS: usize = 20_000;
@@ -39,7 +42,7 @@ pub struct Writes<'s> {
     pub shrinks: bool,
 }
 
-#[derive(PartialEq, Clone, Copy)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
 enum Write {
     Assigns,
     Rises,
@@ -75,16 +78,30 @@ impl<'s> Survey<'s> {
 
     /// The files that mention a word, tests aside.
     pub(super) fn files(&self, project: &Project<'s>, word: &str) -> Rc<[ModuleId]> {
-        let find = || project.mentioning(word).filter(|&module| project.sources.role(module) != Role::Test).collect();
+        let find = || {
+            project
+                .mentioning(word)
+                .filter(|&module| project.sources.role(module) != Role::Test)
+                .take(MAX_FILES_SEARCHED + 1)
+                .collect()
+        };
         self.files.borrow_mut().entry(word.into()).or_insert_with(find).clone()
     }
 
-    fn remembered(&self, key: (ModuleId, Span, Name), find: impl FnOnce(&mut Writes<'s>)) -> Rc<Writes<'s>> {
+    fn remembered(
+        &self,
+        project: &Project<'s>,
+        key: (ModuleId, Span, Name),
+        find: impl FnOnce(&mut Writes<'s>),
+    ) -> Rc<Writes<'s>> {
         if let Some(known) = self.writes.borrow().get(&key) {
             return known.clone();
         }
-        let mut writes = Writes::default();
-        find(&mut writes);
+        let mut writes =
+            Writes { is_foreign: self.files(project, &key.2).len() > MAX_FILES_SEARCHED, ..Writes::default() };
+        if !writes.is_foreign {
+            find(&mut writes);
+        }
         self.writes.borrow_mut().entry(key).or_insert(Rc::new(writes)).clone()
     }
 
@@ -97,7 +114,7 @@ impl<'s> Survey<'s> {
     }
 
     pub(super) fn global(&self, project: &Project<'s>, home: ModuleId, name: &str) -> Rc<Writes<'s>> {
-        self.remembered((home, Span::default(), name.into()), |writes| {
+        self.remembered(project, (home, Span::default(), name.into()), |writes| {
             writes.is_foreign = project.module(home).outer_names().iter().any(|outer| outer == name);
             for &module in self.files(project, name).iter() {
                 let text = project.module(module).text();
@@ -116,7 +133,7 @@ impl<'s> Survey<'s> {
     }
 
     pub(super) fn attribute(&self, project: &Project<'s>, class: ClassRef<'s>, name: &str) -> Rc<Writes<'s>> {
-        self.remembered((class.module, class.def.span, name.into()), |writes| {
+        self.remembered(project, (class.module, class.def.span, name.into()), |writes| {
             let lineage: Vec<_> = project.class(class).lineage().collect();
             let body = |class: &ClassRef<'s>| project.module(class.module).source(class.def.span);
             writes.is_foreign =
@@ -131,7 +148,9 @@ impl<'s> Survey<'s> {
                     let span = Span::new(at, at + name.len());
                     writes.is_foreign |=
                         text[..at].ends_with(['"', '\'']) && project.module(module).lines_of(span).contains("setattr");
-                    let Some(write) = write_at(text, at, name).filter(|_| text[..at].ends_with('.')) else { continue };
+                    let Some(write) = write_at(text, at, name).filter(|_| text[..at].ends_with('.')) else {
+                        continue;
+                    };
                     let is_inside = lineage.iter().any(|class| class.module == module && class.def.span.contains(span));
                     match (receiver(text, at), is_inside) {
                         ("self", true) => match project.env_at(module, span).function() {
@@ -149,7 +168,7 @@ impl<'s> Survey<'s> {
         })
     }
 
-    fn is_subclassed(&self, project: &Project<'s>, class: ClassRef<'s>) -> bool {
+    pub(super) fn is_subclassed(&self, project: &Project<'s>, class: ClassRef<'s>) -> bool {
         self.answer(class, "", &|| project.is_subclassed(class))
     }
 
@@ -200,7 +219,9 @@ impl<'s> Survey<'s> {
 
     /// Whether a constructor uses the method, which may then see an object that is not yet checked.
     pub(super) fn runs_while_constructing(&self, project: &Project<'s>, method: FunctionRef<'s>) -> bool {
-        let Some(owner) = method.owner else { return false };
+        let Some(owner) = method.owner else {
+            return false;
+        };
         let (info, source) = (project.class(owner), project.module(owner.module));
         let mut constructors =
             CONSTRUCTORS.iter().flat_map(|name| info.scope.history(name)).filter_map(|binding| binding.function());
@@ -214,7 +235,25 @@ fn receiver(text: &str, at: usize) -> &str {
     &before[before.bytes().rposition(|byte| !in_word(byte)).map_or(0, |end| end + 1)..]
 }
 
+/// Also what is done to it under another name, as after `items = self.items`.
 fn write_at(text: &str, at: usize, name: &str) -> Option<Write> {
+    direct_write(text, at, name).or_else(|| {
+        let line = text[..at].rsplit('\n').next().filter(|_| text[at + name.len()..].starts_with('\n'))?;
+        let alias = line
+            .trim_start()
+            .split_once(" = ")
+            .map(|(alias, _)| alias)
+            .filter(|alias| *alias != name || line.ends_with('.'))?;
+        let rest = &text[at + name.len()..];
+        let rest = &rest[..rest.find("def ").unwrap_or(rest.len())];
+        occurrences(rest, alias)
+            .filter_map(|at| direct_write(rest, at, alias))
+            .filter(|write| *write >= Write::Grows)
+            .max()
+    })
+}
+
+fn direct_write(text: &str, at: usize, name: &str) -> Option<Write> {
     let before = text[..at].rsplit('\n').next().unwrap_or_default().trim_start();
     let mut after = text[at + name.len()..].split('\n').next().unwrap_or_default();
     let is_item = after.starts_with('[');
@@ -224,13 +263,15 @@ fn write_at(text: &str, at: usize, name: &str) -> Option<Write> {
             depth += i32::from(letter == '[') - i32::from(letter == ']');
             depth == 0
         });
-        let Some(end) = end else { return Some(Write::Shrinks) };
+        let Some(end) = end else {
+            return Some(Write::Shrinks);
+        };
         if after[..end].contains(':') && !after[..end].contains(['"', '\'']) && assigns(before, &after[end + 1..]) {
             return Some(Write::Shrinks);
         }
         after = &after[end + 1..];
     }
-    let method = after.strip_prefix('.').and_then(|call| call.split_once('(')).map_or("", |(method, _)| method);
+    let method = after.strip_prefix('.').and_then(|call| call.split(['(', ')', ',', ' ']).next()).unwrap_or_default();
     let is_counted = after.trim_start().strip_prefix("+=").is_some_and(|amount| amount.trim().parse::<u32>().is_ok());
     match is_item {
         _ if before.starts_with('#') => None,
