@@ -71,7 +71,7 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
 }
 
 fn without_shell(run: &mut Run, command: Id, has_input: bool) -> Outcome {
-    let Some(program) = program(run, command) else {
+    let Some((word, program)) = program(run, command) else {
         return Outcome::Unknown;
     };
     let name = program
