@@ -11,7 +11,7 @@ use crate::report::Location;
 
 const MAX_CALLER_DEPTH: usize = 3;
 /// What it costs to parse a function and to find its callers.
-const STEPS_TO_SET_OUT: usize = 600;
+const STEPS_TO_SET_OUT: usize = 300;
 const MAX_CALLS: usize = 8;
 const MAX_SITES: usize = 12;
 const MAX_EVIDENCE: usize = 8;
@@ -114,6 +114,10 @@ impl<'s> Scene<'_, 's> {
                     Conclusion::Safe(more) => proof.iter_mut().for_each(|proof| proof.add(&more)),
                     failing @ Conclusion::Fails(..) if is_certain => return failing,
                     other => (proof, is_suspected) = (None, is_suspected || !matches!(other, Conclusion::Unsuspected)),
+                }
+                // What is unknown in the function seldom becomes a shown failure from a caller.
+                if proof.is_none() && answer.failure().is_none() && !is_unsuspected && found.calls.len() > 2 {
+                    break;
                 }
             }
         }

@@ -50,8 +50,8 @@ use crate::python::Expr;
 /// With more paths than this, nothing is proven.
 const MAX_PATHS: usize = 128;
 const MAX_NARROW_PATHS: usize = 48;
-/// Once a proof is out of reach, a failure is looked for on no more paths than this.
-const MAX_PATHS_TO_CONFIRM: usize = 32;
+/// Once a proof is out of reach, a failure is looked for over no more steps than this.
+const MAX_STEPS_TO_CONFIRM: usize = 1500;
 
 /// An expression in a function, or at the top level of a module.
 #[derive(Debug, Clone, Copy)]
@@ -172,8 +172,9 @@ pub fn explore<'s>(project: &Project<'s>, survey: &Survey<'s>, question: &Questi
     let attempt = |is_narrow| {
         let slices: Vec<_> = question.route.iter().map(|leg| Slice::of_leg(project, leg, is_narrow)).collect();
         let (mut answer, mut choices) = (Answer::default(), Vec::new());
-        for taken in 0..if is_narrow { MAX_NARROW_PATHS } else { MAX_PATHS } {
-            if answer.is_unsafe() && (is_narrow || taken >= MAX_PATHS_TO_CONFIRM) {
+        let start = survey.spent();
+        for _ in 0..if is_narrow { MAX_NARROW_PATHS } else { MAX_PATHS } {
+            if answer.is_unsafe() && (is_narrow || survey.spent() - start > MAX_STEPS_TO_CONFIRM) {
                 break;
             }
             let mut run = Run::new(project, survey, question, &slices, choices);

@@ -17,7 +17,9 @@ const MAX_FILES_SEARCHED: usize = 24;
 /// For a name in more files than this, classes are not parsed.
 const MAX_FILES: usize = 10;
 /// The statements and expressions that all the paths of one claim may take.
-const MAX_STEPS: usize = 20_000;
+const MAX_STEPS: usize = 10_000;
+/// What a search of every file for one word costs, in such steps.
+const STEPS_TO_SEARCH: usize = 250;
 const CONSTRUCTORS: [&str; 4] = ["__init__", "__post_init__", "__attrs_post_init__", "model_post_init"];
 
 /// What has been found out about the whole project, for all the paths of a claim.
@@ -76,6 +78,10 @@ impl<'s> Survey<'s> {
         self.steps.get() <= MAX_STEPS
     }
 
+    pub(super) fn spent(&self) -> usize {
+        self.steps.get()
+    }
+
     /// The files that mention a word, tests aside.
     pub(super) fn files(&self, project: &Project<'s>, word: &str) -> Rc<[ModuleId]> {
         let find = || {
@@ -85,7 +91,12 @@ impl<'s> Survey<'s> {
                 .take(MAX_FILES_SEARCHED + 1)
                 .collect()
         };
-        self.files.borrow_mut().entry(word.into()).or_insert_with(find).clone()
+        let mut files = self.files.borrow_mut();
+        let found = files.entry(word.into()).or_insert_with(|| {
+            self.spend(STEPS_TO_SEARCH.min(project.sources.tree.paths().len()));
+            find()
+        });
+        found.clone()
     }
 
     fn remembered(
