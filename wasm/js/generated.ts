@@ -589,7 +589,7 @@ severity: Severity | null,
  */
 evidence: string, };
 
-export type ProofState = "proven" | "disabled" | "blind" | "stuck" | "unused";
+export type ProofState = "proven" | "disabled" | "blind" | "undecided" | "stuck" | "unused";
 
 export type ProveDetail = { proofs: Array<Proof>, };
 
