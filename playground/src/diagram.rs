@@ -7,7 +7,7 @@ const CHARACTER_WIDTH: usize = 8;
 const MAX_NAME: usize = 34;
 const COLUMN_GAP: usize = 96;
 const ROW_GAP: usize = 36;
-const MARGIN: usize = 16;
+const MARGIN: usize = 20;
 const BREAKING_RULES: [&str; 3] = ["broken-call", "broken-import", "stale-mock"];
 
 pub struct Diagram<'r> {
@@ -34,9 +34,23 @@ pub struct Edge<'r> {
 }
 
 impl<'r> Diagram<'r> {
-    pub fn new(graph: &'r Report, diagnostics: &'r [Diagnostic]) -> Self {
-        let edges = edges(graph, diagnostics);
-        let columns = columns(graph.modules.len(), &edges);
+    /// `open` is the path that stands in for the change where there is none.
+    pub fn new(graph: &'r Report, diagnostics: &'r [Diagnostic], open: &str) -> Self {
+        let has_change = graph.modules.iter().any(|module| module.change.is_some());
+        let is_central = |index: usize| {
+            let module = &graph.modules[index];
+            if has_change { module.change.is_some() } else { module.path == open }
+        };
+        // The imports among the neighbours would bury the few that matter.
+        let mut edges = edges(graph, diagnostics);
+        edges.retain(|edge| !edge.faults.is_empty() || is_central(edge.from) || is_central(edge.to));
+        // Of two modules that import each other, the one at fault, or else the bystander, goes on the left.
+        let weight = |edge: &Edge| (!edge.faults.is_empty(), is_central(edge.to), edge.to);
+        let is_outweighed = |edge: &Edge| {
+            edges.iter().any(|back| (back.to, back.from) == (edge.from, edge.to) && weight(back) > weight(edge))
+        };
+        let forward: Vec<_> = edges.iter().filter(|edge| !is_outweighed(edge)).collect();
+        let columns = columns(graph.modules.len(), &forward);
         let tallest = columns.iter().map(Vec::len).max().unwrap_or(0);
         let node = |module: &'r GraphModule| Node { module, name: shortened(&module.module), x: 0, y: 0, width: 0 };
         let mut nodes: Vec<_> = graph.modules.iter().map(node).collect();
@@ -68,7 +82,18 @@ impl<'r> Diagram<'r> {
         // An edge that closes a cycle runs back a little lower, clear of the one that goes forward.
         let drop = if from.x < to.x { NODE_HEIGHT / 2 } else { NODE_HEIGHT - 6 };
         let (y1, y2, x) = (from.y + drop, to.y + drop, (x1 + x2) / 2);
-        (format!("M{x1} {y1}C{x} {y1} {x} {y2} {x2} {y2}"), (x, (y1 + y2) / 2))
+        if x1.abs_diff(x2) <= COLUMN_GAP {
+            return (format!("M{x1} {y1}C{x} {y1} {x} {y2} {x2} {y2}"), (x, (y1 + y2) / 2));
+        }
+        // It passes other columns, so it runs below the node that would hide it.
+        let is_between = |node: &&Node| x1.min(x2) < node.x && node.x < x1.max(x2);
+        let nearest = self.nodes.iter().filter(is_between).min_by_key(|node| (node.y + drop).abs_diff((y1 + y2) / 2));
+        let lane = nearest.map_or(y1, |node| node.y + NODE_HEIGHT + ROW_GAP / 2);
+        let inward = |end: usize, by: usize| if end < x { end + by } else { end - by };
+        let [(bend1, in1), (bend2, in2)] = [x1, x2].map(|end| (inward(end, COLUMN_GAP / 2), inward(end, COLUMN_GAP)));
+        let path =
+            format!("M{x1} {y1}C{bend1} {y1} {bend1} {lane} {in1} {lane}H{in2}C{bend2} {lane} {bend2} {y2} {x2} {y2}");
+        (path, (bend1, (y1 + lane) / 2))
     }
 }
 
@@ -95,7 +120,7 @@ fn edges<'r>(graph: &'r Report, diagnostics: &'r [Diagnostic]) -> Vec<Edge<'r>> 
 }
 
 /// Each column has the nodes whose importers are all further left. A cycle is cut where that costs the fewest edges.
-fn columns(count: usize, edges: &[Edge]) -> Vec<Vec<usize>> {
+fn columns(count: usize, edges: &[&Edge]) -> Vec<Vec<usize>> {
     let mut waiting: Vec<usize> = (0..count).collect();
     let mut columns: Vec<Vec<usize>> = Vec::new();
     let importers =

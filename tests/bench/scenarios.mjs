@@ -6,6 +6,7 @@ import { filesIn, zipOf } from "../browser/projects.mjs";
 import { corpus, tool } from "../support/corpus.mjs";
 import { Project } from "../support/project.mjs";
 import { cli, library, opening, program, typing, worker } from "./contenders.mjs";
+import { mutationRace } from "./mutation.mjs";
 import { reviewOf } from "./review.mjs";
 
 const CLAIMS = 10_000;
@@ -181,6 +182,11 @@ export const SCENARIOS = {
       ];
       return typing(playground, "After", keys);
     },
+  },
+
+  mutate: {
+    title: "Every mutant of shortuuid 1.0.13",
+    prepare: () => mutationRace("shortuuid-1.0.13", "shortuuid", "shortuuid/test_shortuuid.py"),
   },
 
   zip: {

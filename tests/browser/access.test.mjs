@@ -85,10 +85,11 @@ const fits = async (playground, page) => {
   }
   await playground.view("Impact");
   await playground.cards.first().getByRole("button").first().tap();
-  await page.waitForFunction(
-    (line) => line.getBoundingClientRect().top > 0,
-    await playground.editor("After").locator(".underlined.error").elementHandle(),
-  );
+  const isInSight = (marked) => {
+    const { top, bottom } = marked.getBoundingClientRect();
+    return top > document.querySelector(".verdict").getBoundingClientRect().bottom && bottom < innerHeight;
+  };
+  await page.waitForFunction(isInSight, await playground.editor("After").locator(".underlined.error").elementHandle());
   await playground.press("Module graph");
   await page.evaluate(() => scrollTo(0, 0));
   assert.deepEqual(await violations(playground), []);

@@ -1,25 +1,34 @@
 // The files of one opened folder or zip. An archive never changes: the application keeps edits on top of it.
 
-import type { Listing } from "./events.js";
-
 export type Contents = Map<string, Uint8Array>;
 
+/** A blob goes to a worker or into storage without being copied on the page's thread. */
 export interface Archive {
-  contents: Contents;
-  listing: Listing;
+  blob: Blob;
+  /** In the blob's order. */
+  files: { path: string; size: number; digest: number }[];
 }
 
-/** The contents share one buffer, which crosses to a worker or into storage far faster than thousands would. */
-export function archiveOf(files: Contents): Archive {
-  const buffer = new Uint8Array([...files.values()].reduce((size, bytes) => size + bytes.length, 0));
-  const contents: Contents = new Map();
+export function archiveOf(contents: Contents): Archive {
+  const files = [...contents].map(([path, bytes]) => ({ path, size: bytes.length, digest: digest(bytes) }));
+  const whole = new Uint8Array(files.reduce((sum, { size }) => sum + size, 0));
   let offset = 0;
-  for (const [path, bytes] of files) {
-    buffer.set(bytes, offset);
-    contents.set(path, buffer.subarray(offset, offset + bytes.length));
+  for (const bytes of contents.values()) {
+    whole.set(bytes, offset);
     offset += bytes.length;
   }
-  return { contents, listing: Object.fromEntries([...files].map(([path, bytes]) => [path, digest(bytes)])) };
+  return { blob: new Blob([whole]), files };
+}
+
+export async function contentsOf({ blob, files }: Archive): Promise<Contents> {
+  const whole = new Uint8Array(await blob.arrayBuffer());
+  const contents: Contents = new Map();
+  let offset = 0;
+  for (const { path, size } of files) {
+    contents.set(path, whole.subarray(offset, offset + size));
+    offset += size;
+  }
+  return contents;
 }
 
 /** FNV-1a. It only decides which files the tree marks as changed; the analysis compares their bytes. */

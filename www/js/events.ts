@@ -1,7 +1,7 @@
 // What happens outside the Yew application. `playground/src/state/events.rs` reads these.
 
 /** Each file's path, with a digest that tells whether two archives hold the same content there. */
-export type Listing = Record<string, number>;
+type Listing = Record<string, number>;
 
 export type HostEvent =
   | { type: "opening"; name: string; done: number; total: number }

@@ -5,7 +5,7 @@ export { listen, takeEvents } from "./events.js";
 export { share } from "./links.js";
 export { cancelOpening, choose } from "./opening.js";
 export { update } from "./releases.js";
-export { archiveContents, forget, newId, readArchived, save } from "./storage.js";
+export { findArchive, forget, newId, readArchived, save } from "./storage.js";
 export { switchTheme } from "./theme.js";
 
 export function download(name: string, bytes: Uint8Array): void {

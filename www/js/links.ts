@@ -52,7 +52,7 @@ async function read(data: string): Promise<void> {
     const deflated = strToU8(atob(data.replaceAll("-", "+").replaceAll("_", "/")), true);
     const shared: Shared = JSON.parse(strFromU8(await pipe(deflated, new DecompressionStream("deflate"))));
     for (const [id, files] of shared.archives) {
-      addArchive(String(id), archiveOf(new Map(files.map(([path, content]) => [path, strToU8(content, true)]))));
+      await addArchive(String(id), archiveOf(new Map(files.map(([path, content]) => [path, strToU8(content, true)]))));
     }
     emit({ type: "link", saved: String(shared.saved) });
   } catch (cause) {

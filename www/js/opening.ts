@@ -84,16 +84,23 @@ function open(picked: Picked, pane: string | null): void {
   };
   cancelOpening();
   emit({ type: "opening", name, done: 0, total: 0 });
-  worker = new Worker("opener.js", { type: "module" });
+  const own = new Worker("opener.js", { type: "module" });
+  worker = own;
   worker.onerror = () => fail("the worker that reads it failed");
   worker.onmessage = ({ data }: MessageEvent<Reply>) => {
     if ("done" in data) return emit({ type: "opening", name, ...data });
     if ("refused" in data) return fail(data.refused);
-    cancelOpening();
-    if ("texts" in data) return emit({ type: "texts", pane, texts: data.texts });
+    if ("texts" in data) {
+      cancelOpening();
+      return emit({ type: "texts", pane, texts: data.texts });
+    }
     const archive = newId();
-    addArchive(archive, data.archive);
-    emit({ type: "project", pane, name, archive, emptied: data.emptied });
+    // The worker made the blob, so it lives until that has been read.
+    addArchive(archive, data.archive).then(() => {
+      if (worker !== own) return;
+      cancelOpening();
+      emit({ type: "project", pane, name, archive, emptied: data.emptied });
+    }, fail);
   };
   // Left out here because handing over a file costs time, and `.git` alone can hold most of them.
   worker.postMessage(picked.filter(([path]) => !path.split("/").some((part) => SKIPPED_FOLDERS.includes(part))));

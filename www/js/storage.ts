@@ -1,7 +1,7 @@
 // Keeps work in IndexedDB, one entry for each workspace, so that two tabs do not overwrite each other's.
 
 import { createStore, del, delMany, entries, set, setMany } from "idb-keyval";
-import type { Archive, Contents } from "./archive.js";
+import { type Archive, type Contents, contentsOf } from "./archive.js";
 import { emit, failed } from "./events.js";
 
 const ARCHIVE = "archive-1:";
@@ -13,6 +13,7 @@ const JOURNAL = `${NAME} journal-1`;
 const store = createStore(NAME, "work");
 const otherTabs = new BroadcastChannel(NAME);
 const archives = new Map<string, Archive>();
+const contents = new Map<string, Contents>();
 const archiveWrites = new Map<string, "started" | "done" | "failed">();
 /** Writes that IndexedDB has not confirmed yet; `null` deletes. Closing the page would abort them. */
 const unconfirmed = new Map<string, string | null>();
@@ -29,12 +30,17 @@ export async function restore(): Promise<Record<string, string>> {
     if (!key.startsWith(ARCHIVE) || typeof archive === "string") continue;
     const id = key.slice(ARCHIVE.length);
     if (saved.some(([, json]) => json.includes(id))) {
-      addArchive(id, archive);
+      await addArchive(id, archive).catch(failed("A saved project cannot be read"));
       archiveWrites.set(id, "done");
     } else unused.push(key);
   }
   if (unused.length > 0) delMany(unused, store).catch(complain);
-  otherTabs.onmessage = ({ data }) => emit({ type: "elsewhere", saved: data });
+  otherTabs.postMessage(unused.map((key) => key.slice(ARCHIVE.length)));
+  otherTabs.onmessage = ({ data }: MessageEvent<string | string[]>) => {
+    if (typeof data === "string") emit({ type: "elsewhere", saved: data });
+    // A tab that starts deletes the archives that no entry uses, and Undo here may need one again.
+    else for (const id of data) archiveWrites.delete(id);
+  };
   addEventListener(
     "pagehide",
     () => unconfirmed.size > 0 && localStorage.setItem(JOURNAL, JSON.stringify([...unconfirmed])),
@@ -67,18 +73,21 @@ export function save(key: string, json: string, usedArchives: string[]): void {
 
 export function forget(key: string): void {
   track(key, null, del(key, store));
-  // Another tab may now delete the entry's archives, and Undo would need them again.
-  archiveWrites.clear();
 }
 
-export function addArchive(id: string, archive: Archive): void {
+export async function addArchive(id: string, archive: Archive): Promise<void> {
   if (archives.has(id)) return;
+  contents.set(id, await contentsOf(archive));
   archives.set(id, archive);
-  emit({ type: "archive", id, listing: archive.listing });
+  emit({ type: "archive", id, listing: Object.fromEntries(archive.files.map(({ path, digest }) => [path, digest])) });
+}
+
+export function findArchive(id: string): Archive | undefined {
+  return archives.get(id);
 }
 
 export function archiveContents(id: string): Contents {
-  return archives.get(id)?.contents ?? new Map();
+  return contents.get(id) ?? new Map();
 }
 
 export function readArchived(id: string, path: string): Uint8Array {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::tree::Listing;
-use super::{Baseline, Notice, Pane, State, Text, Tree, View, Workspace, is_contract};
+use super::{Baseline, Notice, Pane, State, Tree, View, Workspace, is_contract};
 
 /// `HostEvent` in `www/js/events.ts`.
 #[derive(Debug, Clone, Deserialize)]
@@ -158,7 +158,7 @@ impl State {
         let Some(plan) = self.plan() else { return };
         let reviewed = Workspace::clone(self.workspace());
         let (name, before) = (format!("Fix: {}", reviewed.name).into(), reviewed.after.clone());
-        let findings = Text::of(plan.as_bytes()).text;
+        let findings = plan.into();
         self.create(View::Fixes, Workspace { name, before, findings, baseline: Baseline::Before, ..reviewed });
     }
 }

@@ -105,7 +105,9 @@ impl State {
             }
             for item in others().filter(|item| is_here(&item.location)) {
                 let links = self.link(claim.location, &item.location).into_iter().collect();
-                let new = mark(&item.location, claim.tone, &claim.evidence_label, &item.note);
+                // The proof of a fault is often correct code, such as the sibling that converts rightly.
+                let tone = if self.view == View::Findings && claim.tone != "pass" { "note" } else { claim.tone };
+                let new = mark(&item.location, tone, &claim.evidence_label, &item.note);
                 let new = Mark { links, is_evidence: true, ..new };
                 match supporting.iter_mut().find(|known| (known.line, &known.message) == (new.line, &new.message)) {
                     Some(known) => known.add_links(new.links),

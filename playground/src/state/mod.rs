@@ -1,5 +1,6 @@
-//! All that the page remembers, and the one reducer that changes it.
+//! All that the page remembers.
 
+mod actions;
 mod events;
 mod examples;
 mod marks;
@@ -13,6 +14,7 @@ mod workspace;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use actions::Action;
 pub use events::{Event, Opening};
 pub use examples::Example;
 pub use marks::Mark;
@@ -21,7 +23,7 @@ pub use saved::Entry;
 pub use tree::{Archives, Text, Tree};
 pub use workspace::{Baseline, Pane, Place, View, Workspace, is_contract};
 
-use crate::report::{Failure, Outcome};
+use crate::report::Outcome;
 use crate::request::{Call, Request};
 
 /// What the state needs from the browser.
@@ -75,38 +77,6 @@ pub enum Notice {
     Release,
 }
 
-#[derive(Clone)]
-pub enum Action {
-    Show(View),
-    Choose(Rc<str>),
-    NewWorkspace,
-    /// Restores an example, or deletes one of the user's own.
-    Discard,
-    Open(String),
-    ShowPane(Pane),
-    ShowGraph(bool),
-    CompareWith(Baseline),
-    SetRefactor(bool),
-    Edit(Pane, String),
-    Add(Pane, String),
-    Rename(Pane, String),
-    Delete(Pane),
-    Plant,
-    Unplant,
-    /// Starts a fix of the findings that were confirmed.
-    FixPlan,
-    Undo,
-    Reveal(Place),
-    Revealed,
-    Run(Job),
-    Cancel,
-    Retry,
-    Answered(Rc<Request>, Outcome),
-    Happened(Event),
-    Notify(Option<Notice>),
-    StopOpening,
-}
-
 impl State {
     /// There must be an example for each view.
     pub fn new(view: View, examples: Vec<Example>, host: Host) -> Self {
@@ -124,68 +94,6 @@ impl State {
             answers: BTreeMap::new(),
             job: None,
             new_id: host.new_id,
-        }
-    }
-
-    pub fn apply(&mut self, action: Action) {
-        let subject = (self.view, self.workspace().id.clone());
-        self.act(action);
-        if subject != (self.view, self.workspace().id.clone()) {
-            (self.upper, self.job) = (None, None);
-            self.shows_graph &= subject.0 == self.view;
-            self.answers.clear();
-        }
-    }
-
-    fn act(&mut self, action: Action) {
-        match action {
-            Action::Show(view) => self.view = view,
-            Action::Choose(id) => drop(self.chosen.insert(self.view, id)),
-            Action::NewWorkspace => self.create_project(Workspace { name: "Untitled".into(), ..Workspace::default() }),
-            Action::Discard => self.discard(),
-            Action::Open(path) => self.open(&path),
-            Action::ShowPane(pane) => self.upper = Some(pane),
-            Action::ShowGraph(shows) => self.shows_graph = shows,
-            Action::CompareWith(baseline) => {
-                self.change().baseline = baseline;
-                self.upper = self.baseline_pane();
-            }
-            Action::SetRefactor(refactor) => self.change().refactor = refactor,
-            Action::Edit(pane, text) => self.write(pane, &self.path(pane), Some(&text)),
-            Action::Add(pane, path) => self.add(pane, &path, ""),
-            Action::Rename(pane, path) => {
-                let Some(Text { text, is_lossy: false }) = self.text(pane) else { return };
-                if self.objection(pane, &path).is_none() {
-                    self.write(pane, &self.path(pane), None);
-                    self.add(pane, &path, &text);
-                }
-            }
-            Action::Delete(pane) => {
-                let path = self.path(pane);
-                self.undoably(format!("Deleted {path}."), |state| state.write(pane, &path, None));
-            }
-            Action::Plant => self.plant(),
-            Action::Unplant => self.unplant(),
-            Action::FixPlan => self.fix_plan(),
-            Action::Undo => {
-                if let Some(Notice::Undoable { earlier, .. }) = self.notice.take() {
-                    self.chosen.insert(self.view, earlier.id.clone());
-                    self.put(earlier);
-                }
-            }
-            Action::Reveal(place) => self.reveal(Some(Reveal { place, takes_focus: true })),
-            Action::Revealed => self.reveal = None,
-            Action::Run(job) => self.job = Some(job),
-            Action::Cancel => {
-                while let Some(request) = self.wanted() {
-                    self.accept(Rc::new(request), Err(Failure::Cancelled));
-                }
-            }
-            Action::Retry => self.answers.clear(),
-            Action::Answered(request, outcome) => self.accept(request, outcome),
-            Action::Happened(event) => self.receive(event),
-            Action::Notify(notice) => self.notice = notice,
-            Action::StopOpening => self.opening = None,
         }
     }
 
@@ -248,7 +156,7 @@ impl State {
 
     fn text_at(&self, pane: Pane, path: &str) -> Option<Text> {
         match self.workspace().input(pane) {
-            Some(text) => Some(Text::of(text.as_bytes())),
+            Some(text) => Some(Text::typed(text)),
             None => self.archives.text(self.workspace().tree(pane), path),
         }
     }
@@ -258,10 +166,14 @@ impl State {
         Rc::make_mut(&mut self.workspaces[position])
     }
 
-    /// Withdraws any offer to undo in this workspace, which would now discard this change too.
+    /// Withdraws any offer to undo in this workspace, which would now discard this change too, and old news.
     fn change(&mut self) -> &mut Workspace {
         let id = self.workspace().id.clone();
-        self.notice.take_if(|notice| matches!(notice, Notice::Undoable { earlier, .. } if earlier.id == id));
+        self.notice.take_if(|notice| match notice {
+            Notice::Undoable { earlier, .. } => earlier.id == id,
+            Notice::Info(_) | Notice::Shared { .. } => true,
+            Notice::Problem(_) | Notice::Release => false,
+        });
         self.workspace_mut()
     }
 

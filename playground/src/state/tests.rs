@@ -173,12 +173,14 @@ fn a_link_never_replaces_a_workspace_and_an_unknown_version_is_named() {
 
 #[test]
 fn a_graph_with_a_cycle_has_no_overlap_and_a_fault_breaks_its_edge() {
-    let modules: Vec<_> = ["a", "b", "c", "d"].map(|name| json!({ "module": name, "path": name })).into();
+    let modules: Vec<_> =
+        ["a", "b", "c", "d"].map(|name| json!({ "module": name, "path": name, "change": "updated" })).into();
     let imports = [(0, 1), (1, 2), (2, 1), (3, 2)].map(|(from, to)| json!({ "from": from, "to": to, "line": 1 }));
     let graph = report(json!({ "modules": modules, "imports": imports })).unwrap();
-    let fault = json!({ "rule": "broken-call", "severity": "error", "path": "a", "message": "", "evidence": [{ "path": "c" }] });
+    let cause = [json!({ "path": "c" })];
+    let fault = json!({ "rule": "broken-call", "severity": "error", "path": "a", "message": "", "evidence": cause });
     let checked = report(json!({ "diagnostics": [fault] })).unwrap();
-    let diagram = Diagram::new(&graph, &checked.diagnostics);
+    let diagram = Diagram::new(&graph, &checked.diagnostics, "");
     let corners: std::collections::BTreeSet<_> = diagram.nodes.iter().map(|node| (node.x, node.y)).collect();
     assert_eq!(corners.len(), 4);
     assert!(diagram.nodes[0].x < diagram.nodes[1].x && diagram.nodes[3].x < diagram.nodes[2].x);

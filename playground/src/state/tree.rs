@@ -67,7 +67,7 @@ impl Archives {
 
     pub fn text(&self, tree: &Tree, path: &str) -> Option<Text> {
         match tree.edits.get(path) {
-            Some(edit) => edit.as_deref().map(|text| Text::of(text.as_bytes())),
+            Some(edit) => edit.as_deref().map(Text::typed),
             None => self.original(tree, path).map(|bytes| Text::of(&bytes)),
         }
     }
@@ -103,13 +103,17 @@ impl Archives {
 }
 
 impl Text {
-    pub fn of(bytes: &[u8]) -> Self {
+    pub fn typed(text: &str) -> Self {
+        Self { text: unix_line_ends(text.trim_start_matches('\u{feff}')).into(), is_lossy: false }
+    }
+
+    fn of(bytes: &[u8]) -> Self {
         if bytes.contains(&0) {
             return Self { text: "This file is not text.".into(), is_lossy: true };
         }
         let decoded = String::from_utf8_lossy(bytes);
         let is_lossy = matches!(decoded, std::borrow::Cow::Owned(_));
-        Self { text: unix_line_ends(decoded.trim_start_matches('\u{feff}')).into(), is_lossy }
+        Self { is_lossy, ..Self::typed(&decoded) }
     }
 }
 

@@ -78,7 +78,7 @@ impl Analyser {
         let mut connection = self.connection.take().map_or_else(|| self.connect(), Ok)?;
         for id in request.trees.values().filter_map(|tree| tree.archive.as_ref()) {
             if connection.archives.insert(id.clone()) {
-                connection.worker.post_message(&Array::of2(&id.as_ref().into(), &host::archive_contents(id)))?;
+                connection.worker.post_message(&Array::of2(&id.as_ref().into(), &host::find_archive(id)))?;
             }
         }
         connection.worker.post_message(&serde_json::to_string(request).unwrap_or_default().into())?;

@@ -30,8 +30,8 @@ extern "C" {
     pub fn forget(key: &str);
     #[wasm_bindgen(js_name = newId)]
     pub fn new_id() -> String;
-    #[wasm_bindgen(js_name = archiveContents)]
-    pub fn archive_contents(id: &str) -> JsValue;
+    #[wasm_bindgen(js_name = findArchive)]
+    pub fn find_archive(id: &str) -> JsValue;
     #[wasm_bindgen(js_name = readArchived)]
     pub fn read_archived(id: &str, path: &str) -> Vec<u8>;
 

@@ -6,7 +6,7 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { diff } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import {
   bringIntoView,
@@ -45,7 +45,7 @@ export class Editor {
   /** In a shadow root CodeMirror uses constructed style sheets, which the Content-Security-Policy allows. */
   constructor(parent: HTMLElement, pane: string, onEdit: (text: string) => void, onJump: (place: string) => void) {
     const root = parent.attachShadow({ mode: "open" });
-    this.#view = new EditorView({ parent: root, root });
+    this.#view = new EditorView({ parent: root, root, dispatchTransactions: (all) => this.#apply(all) });
     this.#onEdit = onEdit;
     this.#onJump = onJump;
     joinSides(pane, this.#view);
@@ -81,12 +81,29 @@ export class Editor {
     this.#isUntouched = false;
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     lineUpOtherSide(this.#view, anchor);
-    if (focus) this.#view.focus();
+    if (!focus) return;
+    this.#view.focus();
+    // On a phone the page scrolls too, and the verdict covers its top.
+    requestAnimationFrame(() => this.#view.dom.scrollIntoView({ block: "center" }));
   }
 
   destroy(): void {
     leaveSides(this.#view);
     this.#view.destroy();
+  }
+
+  /** The application hears of an edit before it is drawn, so that the analysis runs meanwhile. */
+  #apply(transactions: readonly Transaction[]): void {
+    const edit = transactions.findLast(({ docChanged }) => docChanged);
+    if (edit && !edit.annotation(fromApplication)) {
+      const text = edit.newDoc.toString();
+      this.#typed.push(text);
+      this.#onEdit(text);
+    }
+    this.#view.update(transactions);
+    if (!edit) return;
+    this.#isUntouched = false;
+    scheduleComparison({ scroll: false });
   }
 
   #offset(line: number, column: number): number {
@@ -121,15 +138,6 @@ export class Editor {
       EditorView.lineWrapping,
       EditorState.readOnly.of(options.read_only),
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-        if (!docChanged) return;
-        this.#isUntouched = false;
-        scheduleComparison({ scroll: false });
-        if (transactions.some((transaction) => transaction.annotation(fromApplication))) return;
-        const text = state.doc.toString();
-        this.#typed.push(text);
-        this.#onEdit(text);
-      }),
     ];
   }
 }

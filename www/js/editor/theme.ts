@@ -20,7 +20,7 @@ const look = EditorView.theme({
     color: "var(--text)",
     fontSize: "var(--code-size)",
   },
-  "&.cm-focused": { outline: "2px solid var(--blue)", outlineOffset: "-1px" },
+  "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--text)" },
   ".cm-line": { padding: "0 12px 0 10px" },

@@ -2,7 +2,7 @@
 
 import { strToU8, zipSync } from "fflate";
 import * as library from "greenproof/browser";
-import type { Contents } from "../archive.js";
+import { type Archive, type Contents, contentsOf } from "../archive.js";
 
 type Files = Map<string, string | Uint8Array>;
 
@@ -27,11 +27,11 @@ type Reply =
   { report: string } | { file: { name: string; bytes: Uint8Array } } | { refused: string } | { crashed: string };
 
 const functions = { ...library };
-const archives = new Map<string, Contents>();
+const archives = new Map<string, Promise<Contents>>();
 
 /** A message is a request as JSON, or an archive that later requests use. */
-self.onmessage = async ({ data }: MessageEvent<string | [id: string, contents: Contents]>) => {
-  if (Array.isArray(data)) archives.set(...data);
+self.onmessage = async ({ data }: MessageEvent<string | [id: string, archive: Archive]>) => {
+  if (Array.isArray(data)) archives.set(data[0], contentsOf(data[1]));
   else self.postMessage(await answer(JSON.parse(data)).catch(failure));
 };
 
@@ -39,7 +39,8 @@ async function answer({ call, input, trees, only, download }: Request): Promise<
   await library.init(new URL("greenproof.wasm", location.href)).catch((error) => {
     throw new Error(error.message);
   });
-  const files = Object.fromEntries(Object.entries(trees ?? {}).map(([field, tree]) => [field, filesOf(tree)]));
+  const files: Record<string, Files> = {};
+  for (const [field, tree] of Object.entries(trees ?? {})) files[field] = await filesOf(tree);
   const report = (functions[call] as (input: object) => library.Report)(trees ? { ...input, ...files } : input);
   if (download?.format)
     return { file: { name: download.name, bytes: strToU8(library.render(report, download.format)) } };
@@ -51,8 +52,8 @@ async function answer({ call, input, trees, only, download }: Request): Promise<
   return { report: JSON.stringify(report) };
 }
 
-function filesOf({ archive, edits }: Tree): Files {
-  const files: Files = new Map(archives.get(archive ?? ""));
+async function filesOf({ archive, edits }: Tree): Promise<Files> {
+  const files: Files = new Map(await archives.get(archive ?? ""));
   for (const [path, text] of Object.entries(edits)) {
     if (text === null) files.delete(path);
     else files.set(path, text);

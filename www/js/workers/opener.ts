@@ -30,9 +30,7 @@ const BATCH = 500;
 const USE_THE_COMMAND = "Use the command line, which has no such limit";
 
 self.onmessage = async ({ data }: MessageEvent<Picked>) => {
-  const reply = await open(data).catch((error: Error): Reply => ({ refused: error.message }));
-  const buffer = "archive" in reply ? reply.archive.contents.values().next().value?.buffer : undefined;
-  self.postMessage(reply, { transfer: buffer ? [buffer] : [] });
+  self.postMessage(await open(data).catch((error: Error): Reply => ({ refused: error.message })));
 };
 
 async function open(picked: Picked): Promise<Reply> {

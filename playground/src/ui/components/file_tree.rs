@@ -48,7 +48,8 @@ pub fn FileTree() -> Html {
         };
         let traits = [Some(row.name()), row.change, row.severity.map(|severity| severity.name())];
         html! {
-            <li key={row.path.as_str()} role="treeitem" aria-level={(row.depth + 1).to_string()} title={row.path.clone()}
+            <li key={row.path.as_str()} role="treeitem" title={row.path.clone()}
+                aria-level={(row.depth + 1).to_string()}
                 aria-label={traits.into_iter().flatten().collect::<Vec<_>>().join(", ")}
                 aria-expanded={row.is_open.map(|is_open| is_open.to_string())}
                 aria-selected={is_shown(row).to_string()} tabindex={if index == tab_stop { "0" } else { "-1" }}
@@ -82,7 +83,7 @@ pub fn FileTree() -> Html {
                 <input type="search" aria-label="Find a file" placeholder="Find a file" {oninput} />
             }
             if rows.is_empty() {
-                <p class="quiet">{ if files == 0 { "Add a file, or drop a folder or a zip." } else { "No path has that." } }</p>
+                <p class="quiet">{ if files == 0 { "Add a file, or drop a project." } else { "No path matches." } }</p>
             } else {
                 <ul role="tree" aria-label="Files" aria-multiselectable={(store.view == View::Contracts).to_string()}>
                     { for rows.iter().enumerate().map(item) }

@@ -48,7 +48,8 @@ fn options(store: &Store) -> Html {
             </div>
             if store.view == View::Behaviour {
                 <label class="switch">
-                    <input type="checkbox" role="switch" checked={store.workspace().refactor} onchange={store.on(switch)} />
+                    <input type="checkbox" role="switch" checked={store.workspace().refactor}
+                        onchange={store.on(switch)} />
                     { "Meant as a refactor" }
                 </label>
             }

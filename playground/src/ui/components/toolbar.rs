@@ -50,9 +50,10 @@ pub fn Toolbar() -> Html {
 fn fault_controls(store: &Store) -> Html {
     let (planted, next) = (store.faults(true).len(), store.faults(false).first().map(|fault| fault.label.clone()));
     let undo = if planted > 1 { format!("Undo {planted} faults") } else { "Undo the fault".to_owned() };
+    let plant = html! { <>{ icon(Icon::BOLT) }{ "Plant a fault" }</> };
     html! {
         <>
-            { button(store, Action::Plant, next.is_some(), next, html! { <>{ icon(Icon::BOLT) }{ "Plant a fault" }</> }) }
+            { button(store, Action::Plant, next.is_some(), next, plant) }
             { button(store, Action::Unplant, planted > 0, None, html! { <>{ icon(Icon::UNDO) }{ undo }</> }) }
         </>
     }

@@ -34,7 +34,8 @@ pub fn Sentences() -> Html {
         };
         html! {
             <li class={tone}>
-                <button aria-current={(index == shown).to_string()} aria-describedby={(index == shown).then_some("passage")}
+                <button aria-current={(index == shown).to_string()}
+                    aria-describedby={(index == shown).then_some("passage")}
                     onmouseover={activate.reform(|_| ())} onfocus={activate.reform(|_| ())} {onclick}>
                     <span class="badge">{ label }</span><span>{ &verdict.sentence }</span>
                 </button>
@@ -46,7 +47,10 @@ pub fn Sentences() -> Html {
         <>
             <div class="card sentences"><ol aria-label="Sentences">{ sentences }</ol>{ more }</div>
             <section class={classes!("card", "passage", standing(verdict).0)} id="passage" aria-label="Passage">
-                <header><b>{ format!("Sentence {}", shown + 1) }</b><span class="badge">{ standing(verdict).1 }</span></header>
+                <header>
+                    <b>{ format!("Sentence {}", shown + 1) }</b>
+                    <span class="badge">{ standing(verdict).1 }</span>
+                </header>
                 <h3>{ prose(&verdict.reason) }</h3>
                 { for verdict.evidence.iter().map(|evidence| quote(&store, evidence)) }
             </section>

@@ -62,7 +62,10 @@ fn fault(check: &FaultCheck) -> Html {
         _ => ("unknown", "unproven"),
     };
     html! {
-        <div><span class={classes!("badge", tone)}>{ label }</span><p class="quiet">{ prose(&check.explanation) }</p></div>
+        <div>
+            <span class={classes!("badge", tone)}>{ label }</span>
+            <p class="quiet">{ prose(&check.explanation) }</p>
+        </div>
     }
 }
 

@@ -8,6 +8,8 @@ use crate::request::Call;
 use crate::state::Action;
 use crate::ui::{Store, use_store};
 
+/// A wider picture scrolls, or its text would be too small to read.
+const WIDEST_TO_SHRINK: usize = 1000;
 const LEGEND: [(&str, &str); 4] =
     [("kept", "imports"), ("created", "new import"), ("deleted", "removed import"), ("broken", "broken")];
 
@@ -18,7 +20,9 @@ pub fn Graph() -> Html {
     let absent = |text: &str| html! { <div class="absent"><p>{ text }</p></div> };
     let (picture, is_truncated) = match store.answer(Call::ModuleGraph) {
         Some(Ok(graph)) if graph.modules.is_empty() => (absent("No Python module has changed."), false),
-        Some(Ok(graph)) => (picture(&store, &Diagram::new(graph, diagnostics)), graph.truncated),
+        Some(Ok(graph)) => {
+            (picture(&store, &Diagram::new(graph, diagnostics, &store.workspace().open)), graph.truncated)
+        }
         Some(Err(Failure::Message(message))) => (absent(message), false),
         _ => (absent("The graph follows the verdict."), false),
     };
@@ -40,8 +44,9 @@ pub fn Graph() -> Html {
 fn picture(store: &Store, diagram: &Diagram) -> Html {
     let (width, height) = (diagram.width.to_string(), diagram.height.to_string());
     html! {
-        <div class="canvas">
-            <svg role="group" aria-label="Modules and imports" viewBox={format!("0 0 {width} {height}")} {width} {height}>
+        <div class={classes!("canvas", (diagram.width <= WIDEST_TO_SHRINK).then_some("shrinks"))}>
+            <svg role="group" aria-label="Modules and imports" viewBox={format!("0 0 {width} {height}")}
+                {width} {height}>
                 <defs>
                     for (class, _) in LEGEND {
                         <marker id={format!("arrow-{class}")} {class} viewBox="0 0 10 10" refX="10" refY="5"
@@ -78,8 +83,8 @@ fn module(store: &Store, node: &Node) -> Html {
             <text x="12" y="35" class="detail">{ change }</text>
         </>
     };
-    let (label, action) = (format!("{}, {change}", node.module.module), Action::Open(node.module.path.clone()));
-    button(store, classes!("node", change), (node.x, node.y), label, action, shapes)
+    let action = Action::Open(node.module.path.clone());
+    button(store, classes!("node", change), (node.x, node.y), None, action, shapes)
 }
 
 fn cross(store: &Store, diagram: &Diagram, edge: &Edge) -> Option<Html> {
@@ -94,10 +99,18 @@ fn cross(store: &Store, diagram: &Diagram, edge: &Edge) -> Option<Html> {
         </>
     };
     let action = Action::Reveal(store.place(&fault.location));
-    Some(button(store, classes!("cross"), diagram.curve(edge).1, label, action, shapes))
+    Some(button(store, classes!("cross"), diagram.curve(edge).1, Some(label), action, shapes))
 }
 
-fn button(store: &Store, class: Classes, (x, y): (usize, usize), label: String, action: Action, shapes: Html) -> Html {
+/// Without a `label`, its text is its name.
+fn button(
+    store: &Store,
+    class: Classes,
+    (x, y): (usize, usize),
+    label: Option<String>,
+    action: Action,
+    shapes: Html,
+) -> Html {
     let (onclick, dispatch) = (store.on_click(action.clone()), store.dispatch.clone());
     let onkeydown = move |event: KeyboardEvent| {
         if matches!(event.key().as_str(), "Enter" | " ") {
