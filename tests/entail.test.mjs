@@ -29,7 +29,8 @@ const ORACLE = [
 ];
 
 const records = [{ id: "1", text: "Version 2.1 cut the memory use of the importer in half." }];
-const answer = "The importer is less hungry for RAM in 2.1 [1]. Version 2.2 cut the memory use of the importer [1].";
+const answer =
+  "The importer's memory footprint was halved in 2.1 [1]. Version 2.2 cut the memory use of the importer [1].";
 const outcome = (report) => report.verdicts.map(({ supported, entailment }) => [supported, entailment !== null]);
 const WITH_MODEL = [
   [true, true],
@@ -127,23 +128,31 @@ test("a download or a folder that is not the model is refused by name", async ()
   requests.length = 0;
 });
 
+async function inWorker({ hub, request, pair }) {
+  const { cite, init, loadEntailment } = await import(`${hub}/dist/browser.js`);
+  await init();
+  const isLazy = performance.getEntriesByType("resource").every(({ name }) => !name.includes("model"));
+  let progress = null;
+  const entail = await loadEntailment({ hub, onProgress: (step) => (progress = step) });
+  return { isLazy, progress, report: cite({ ...request, entail }), probability: entail.probability(...pair) };
+}
+
 test("Chromium runs the same model, and keeps it between visits", async (t) => {
   const browser = await launch();
   t.after(() => browser.close());
   const page = await browser.newPage();
   const visit = async () => {
     await page.goto(`${hub}/`);
-    return page.evaluate(
-      async ({ hub, request, pair }) => {
-        const { cite, init, loadEntailment } = await import("/dist/browser.js");
-        await init();
-        const isLazy = performance.getEntriesByType("resource").every(({ name }) => !name.includes("model"));
-        let progress = null;
-        const entail = await loadEntailment({ hub, onProgress: (step) => (progress = step) });
-        return { isLazy, progress, report: cite({ ...request, entail }), probability: entail.probability(...pair) };
-      },
-      { hub, request: { answer, records }, pair: ORACLE[2].slice(0, 2) },
-    );
+    const job = { hub, request: { answer, records }, pair: ORACLE[2].slice(0, 2) };
+    const source = `(${inWorker})(${JSON.stringify(job)}).then(postMessage, (error) => postMessage(String(error)))`;
+    const result = await page.evaluate((source) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), {
+        type: "module",
+      });
+      return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+    }, source);
+    assert.equal(typeof result, "object", result);
+    return result;
   };
   const first = await visit();
   const size = statSync(join(folder, "model.safetensors")).size;

@@ -1,5 +1,7 @@
 //! Cuts a record into passages, and says what each is read under.
 
+use std::borrow::Cow;
+
 use super::Record;
 use super::text::{Block, BlockKind, Layout, LineBreaks, Lines, Span, Splitter, trim};
 
@@ -31,7 +33,7 @@ pub fn cut<'a>(record: &'a Record, passages: &mut Vec<Passage<'a>>) {
     let text = record.text.trim_start_matches('\u{feff}');
     let mut cutter = Cutter { record, text, lines: Lines::new(text), passages, head: None, headings: Vec::new() };
     cutter.fields();
-    let layout = Layout::new(text);
+    let layout = Layout::new(&without_underlines(text));
     let splitter = Splitter { text, opaque: &layout.code_spans, citations: &[], line_breaks: LineBreaks::Significant };
     let (mut table, mut awaits_subject) = (None, record.title.is_none());
     for block in &layout.blocks {
@@ -58,8 +60,12 @@ pub fn cut<'a>(record: &'a Record, passages: &mut Vec<Passage<'a>>) {
         let entry = (is_item || block.kind == BlockKind::TableRow).then_some(cutter.passages.len() as u32);
         let mut last = None;
         for span in sentences.into_iter().flat_map(|sentence| pieces(text, sentence)) {
-            last =
-                cutter.add(Passage { context, entry, is_code: block.kind == BlockKind::Code, ..cutter.passage(span) });
+            last = cutter.add(Passage {
+                context,
+                entry,
+                is_code: block.kind == BlockKind::Code && !is_prose(&text[span.clone()]),
+                ..cutter.passage(span)
+            });
         }
         cutter.headings.extend(level.map(|level| (level, if is_item { entry } else { last })));
         if block.kind == BlockKind::TableHead {
@@ -150,6 +156,27 @@ impl<'a> Cutter<'a, '_> {
             _ => None,
         }
     }
+}
+
+/// Blanks the `~~~~` and `^^^^` under a reStructuredText title. Markdown would open a code block, or join the lines.
+fn without_underlines(text: &str) -> Cow<'_, str> {
+    if !text.contains("~~~~") && !text.contains("^^^^") {
+        return text.into();
+    }
+    let (mut blanked, mut title) = (String::with_capacity(text.len()), 0);
+    for line in text.split_inclusive('\n') {
+        let marks = line.trim_end();
+        let is_underline = (1..=marks.len()).contains(&title) && marks.bytes().all(|byte| matches!(byte, b'~' | b'^'));
+        blanked.push_str(&if is_underline { Cow::Owned(line.replace(['~', '^'], " ")) } else { line.into() });
+        title = marks.chars().count();
+    }
+    blanked.into()
+}
+
+/// `git log` indents its messages, and people paste prose between fences.
+fn is_prose(text: &str) -> bool {
+    let symbols = text.bytes().filter(|byte| b"=(){}[]<>_/\\$".contains(byte)).count();
+    symbols * 12 < text.len()
 }
 
 /// "2.4.1 (2021-03-16)", "Version 2.4".

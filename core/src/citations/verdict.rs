@@ -106,7 +106,7 @@ fn hear(claim: &Claim, sources: &[&Source], records: &str, ignored: &[At], stems
         Some(claim.part(token).weight / FULL_WORD * if hold.likeness == Likeness::Synonym { 2 } else { 3 })
     };
     let is_met = |&token: &usize| {
-        claim.part(token).weight >= FULL_WORD
+        (claim.part(token).weight >= FULL_WORD || claim.reading.tokens[token].verb.is_some())
             && (case.covers(claim.part_of[token])
                 || (grounds.is_some()
                     && alignment.chosen.iter().any(|chosen| chosen.holds[claim.part_of[token]].is_some())))

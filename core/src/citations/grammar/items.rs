@@ -147,7 +147,12 @@ fn with_cues(mut items: Vec<Item>) -> Vec<Item> {
     let mut at = 0;
     while at < items.len() {
         let words = items[at..].iter().map(|item| if item.literal { "" } else { item.lower.as_str() });
-        let (cue, length) = cue_at(words).map_or((items[at].cue, 1), |(cue, length)| (Some(cue), length));
+        // The scanner leaves these out, but in "the commit removes" one is the subject.
+        let is_subject = matches!(&*items[at].lower, "commit" | "issue" | "pr" | "version")
+            && last.is_some_and(|last| items[last].is(&[Cue::Determiner]));
+        let (cue, length) = cue_at(words)
+            .or(is_subject.then_some((Cue::Pronoun, 1)))
+            .map_or((items[at].cue, 1), |(cue, length)| (Some(cue), length));
         if let Some(cue) = cue.and_then(|cue| in_context(cue, &items, last, at, length)) {
             for item in &mut items[at..at + length] {
                 // "planned" sets a mood, and is also something that a record can deny.
@@ -195,6 +200,9 @@ fn in_context(cue: Cue, items: &[Item], last: Option<usize>, at: usize, length: 
         }
         // "Thanks to Ana for the report" gives credit, not a cause.
         Cue::Because if word == "thanks" && last.is_none() => return None,
+        Cue::Other if word == "as" && next.is_some_and(|next| matches!(&*next.lower, "it" | "they" | "we")) => {
+            Cue::Since
+        }
         Cue::So if determined => Cue::Purpose,
         Cue::All if word == "any" && before.is_some() => Cue::Determiner,
         cue => cue,

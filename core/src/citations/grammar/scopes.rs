@@ -4,7 +4,7 @@ use super::items::Item;
 use super::verbs::{AUXILIARIES, BOUNDARIES};
 use super::{Axis, Clause, Mood, Place, Reading, Role, Token};
 use crate::citations::lexicon::Cue::{self, *};
-use crate::citations::terms::is_past;
+use crate::citations::terms::{Value, is_past};
 
 /// Stands for the verb of a language whose verbs are not recognised.
 const ANY_VERB: usize = usize::MAX;
@@ -56,6 +56,10 @@ impl Reader {
             self.clause().past |= verb.finite && !verb.passive && is_past(&item.lower);
         }
         let place = Place { mood: if self.struck { Some(Mood::Retracted) } else { self.place.mood }, ..self.place };
+        // "Previously 8 kB, now 16 kB."
+        let is_former =
+            self.clause().has(&[Formerly]) && !self.clause().has(&[Now]) && matches!(value, Value::Number(..));
+        let place = Place { superseded: place.superseded || is_former, ..place };
         let (span, meaning, verb) = (item.span.clone(), item.meaning, item.verb);
         self.reading.tokens.push(Token { span, value, or, meaning, verb, role: None, place });
         self.place.quantifier = None;

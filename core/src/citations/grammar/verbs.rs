@@ -64,6 +64,8 @@ fn verb(before: &[Item], word: &Item, after: &[Item], has_verb: bool) -> Option<
         _ => {}
     }
     let noun_ending = ["tion", "sion", "ment", "ance", "ency", "er", "al"].iter().any(|end| word.lower.ends_with(end));
+    let noun_ending =
+        noun_ending && !matches!(&*word.lower, "register" | "trigger" | "render" | "deliver" | "lower" | "offer");
     let plausible = (known && !noun_ending) || past || (third_person && takes_object);
     // In "retry counters are stored" and "the worker process exits", the verb is still to come.
     let mut run = after.iter().take_while(|item| item.values.is_some() || is_adverb(item) || item.is(AUXILIARIES));

@@ -1,10 +1,11 @@
-//! Who did it.
+//! Who did it, and to what.
 
 use super::{Case, Objection, VERBATIM};
 use crate::citations::align::Likeness;
 use crate::citations::claim::{FULL_WORD, Role as PartRole};
 use crate::citations::grammar::{Reading, Role};
 use crate::citations::pairing::Pairing;
+use crate::citations::terms::Value;
 
 /// The claim's doer is in the record, but the deed is another's.
 pub fn someone_else(case: &Case) -> Option<Objection> {
@@ -34,7 +35,10 @@ pub fn someone_else(case: &Case) -> Option<Objection> {
                 pairing.theirs(other).role.map_or(pairing.theirs(other).place.clause == clause, |(of, _)| of == deed)
             })
         };
-        if deeds().any(takes_part) {
+        let is_author = case.is_author(doer);
+        let names_doer =
+            |(pairing, deed): (&Pairing, usize)| pairing.theirs(deed).verb.is_some_and(|verb| verb.passive);
+        if deeds().any(takes_part) || (is_author && !deeds().any(names_doer)) {
             return None;
         }
         let (pairing, deed) = deeds().next()?;
@@ -65,6 +69,41 @@ pub fn someone_else(case: &Case) -> Option<Objection> {
             pairing.our_word(doer)
         ))
     })
+}
+
+/// "`b` is deprecated", from "This deprecates `a`, which is now an alias of `b`".
+pub fn something_else(case: &Case) -> Option<Objection> {
+    case.anchored().find_map(|(clause, pairing)| {
+        let (token, other) = pairing.linked(clause).find_map(|(token, _)| {
+            let (verb, _) =
+                pairing.ours(token).role.filter(|&(verb, role)| role == Role::Patient && verb < pairing.links.len())?;
+            let deeds = pairing.links[verb].iter().map(|link| link.token);
+            let is_with = |deed: usize| {
+                pairing.links[token]
+                    .iter()
+                    .any(|link| pairing.theirs(link.token).place.clause == pairing.theirs(deed).place.clause)
+            };
+            let is_rival = |&other: &usize| {
+                let is_done_to = deeds.clone().any(|deed| pairing.theirs(other).role == Some((deed, Role::Patient)));
+                is_done_to && pairing.theirs(other).value == Value::Identifier && !pairing.is_echoed(other)
+            };
+            (pairing.ours(token).value == Value::Identifier && !deeds.clone().any(is_with)).then_some(())?;
+            Some((token, (0..pairing.passage.tokens.len()).find(is_rival)?))
+        })?;
+        pairing.object(format!(
+            "{} says it of {}, not of {}",
+            case.records,
+            pairing.their_word(other),
+            pairing.our_word(token)
+        ))
+    })
+}
+
+impl Case<'_> {
+    /// The author of a commit does whatever it does.
+    pub fn is_author(&self, token: usize) -> bool {
+        self.pairings.iter().any(|pairing| pairing.passage.text.starts_with("Author:") && pairing.link(token).is_some())
+    }
 }
 
 fn agents(reading: &Reading, verb: usize) -> impl Iterator<Item = usize> {

@@ -27,8 +27,13 @@ pub fn contradicted(case: &Case) -> Option<Objection> {
                 .any(|&other| !is_outranked(other) && (other.symbol == entry.symbol || is_constructor_of(entry, other)))
     };
     let meant: Vec<&Entry> = callable.filter(is_meant).collect();
-    let checks =
-        [Statement::wrong_parameter, Statement::wrong_default, Statement::wrong_exception, Statement::wrong_result];
+    let checks = [
+        Statement::wrong_parameter,
+        Statement::wrong_default,
+        Statement::wrong_exception,
+        Statement::wrong_result,
+        Statement::not_async,
+    ];
     meant.first()?;
     statement.tokens().find_map(|token| {
         checks.iter().find_map(|check| {
@@ -155,6 +160,13 @@ impl Statement<'_> {
             true => format!("`{}` has no `raise` statement that names an exception", entry.symbol),
             false => format!("`{}` raises {raised}", entry.symbol),
         })
+    }
+
+    fn not_async(&self, token: usize, entry: &Entry) -> Option<String> {
+        let is_claimed =
+            self.is(token, &["async", "asynchron", "coroutin"]) && self.token(token).place.denial.is_none();
+        (is_claimed && entry.kind != EntryKind::Class && !entry.is_async)
+            .then(|| format!("`{}` is not async", entry.symbol))
     }
 
     fn wrong_result(&self, token: usize, entry: &Entry) -> Option<String> {

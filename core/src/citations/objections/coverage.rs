@@ -1,22 +1,28 @@
 //! Is all of the claim in its passages?
 
 use super::{Case, Objection, VERBATIM, object};
-use crate::citations::align::Likeness;
+use crate::citations::align::{Candidate, Likeness};
 use crate::citations::claim::{FULL_WORD, Part, Role};
 use crate::citations::lexicon::{Cue, Trait};
 use crate::citations::pairing::Pairing;
+use crate::citations::terms::Kind;
 use crate::citations::verdict::{list, shorten};
 use crate::report::plural;
 
 /// In percent, by weight: the words that a claim may have of its own, and those that make a clause an invention.
 const MOST_LACKING: u32 = 40;
 const INVENTED: u32 = 70;
+/// In a claim of up to this many parts, every word that says something counts.
+const SHORT_CLAIM: usize = 8;
 /// The share of the claim's words that a record must hold for its details to count, when several are cited.
 const RELATED_PERCENT: usize = 20;
 
 pub fn missing_details(case: &Case) -> Option<Objection> {
     let is_missing = |(part, _): &(usize, &Part)| case.alignment.backers[*part].is_none();
     let mut missing: Vec<_> = case.details().filter(is_missing).collect();
+    // Where the passages count nothing, "one" is as good as "a".
+    let counts = |chosen: &&Candidate| case.sources[chosen.at.0].has_kind(chosen.at.1, Kind::Amount);
+    missing.retain(|(_, part)| !part.text.eq_ignore_ascii_case("one") || case.alignment.chosen.iter().any(counts));
     if missing.is_empty() {
         missing
             .extend(case.claim.parts.iter().enumerate().filter(|(_, part)| part.role == Role::Year).filter(is_missing));
@@ -36,7 +42,10 @@ pub fn details_from_unrelated_record(case: &Case) -> Option<Objection> {
     let sources = case.alignment.chosen.iter().map(|chosen| chosen.at.0);
     let related: Vec<usize> = sources.filter(is_related).collect();
     related.first()?;
-    let (_, stray) = case.details().find(|(part, _)| !related.iter().any(|&source| held(source, *part)))?;
+    let (_, stray) = case
+        .details()
+        .filter(|(part, _)| case.covers(*part))
+        .find(|(part, _)| !related.iter().any(|&source| held(source, *part)))?;
     object(format!("{} is only in a cited record that is about something else", describe(stray)))
 }
 
@@ -77,21 +86,17 @@ pub fn unbacked_clause(case: &Case) -> Option<Objection> {
     object(format!("nothing in {} says \"{}\"", case.records, shorten(&words)))
 }
 
-/// In "The API is finished", the last word is all that is claimed.
-pub fn unbacked_predicate(case: &Case) -> Option<Objection> {
+/// One new thing, or a new last word as in "The API is finished", among words that are all the record's own.
+/// A verb with its object may be a paraphrase, and is left to the test of substitution.
+pub fn unbacked_word(case: &Case) -> Option<Objection> {
     let (claim, reading) = (case.claim, &case.claim.reading);
-    let last = (0..reading.clauses.len()).filter_map(|clause| reading.in_clause(clause).last()).find(|&last| {
-        let (token, part) = (&reading.tokens[last], claim.part_of[last]);
-        let is_complement = reading.clause_of(last).has(&[Cue::Be, Cue::Was])
-            && token.place.preposition.is_none()
-            && token.role.is_none();
-        let is_predicate = is_complement || token.verb.is_some_and(|verb| verb.finite);
-        is_predicate
-            && claim.parts[part].weight >= FULL_WORD
-            && !case.covers(part)
-            && case.backed(Some(part)) >= VERBATIM
+    let token = (0..reading.tokens.len()).filter(|_| claim.parts.len() <= SHORT_CLAIM).find(|&token| {
+        let (ours, part) = (&reading.tokens[token], claim.part_of[token]);
+        let is_new = claim.parts[part].weight >= FULL_WORD && !case.covers(part);
+        let is_last = || reading.in_clause(ours.place.clause).last() == Some(token);
+        is_new && (ours.verb.is_none() || is_last()) && case.backed(Some(part)) >= VERBATIM
     })?;
-    object(format!("nothing in {} says \"{}\"", case.records, shorten(&claim.part(last).text)))
+    object(format!("nothing in {} says \"{}\"", case.records, shorten(&claim.part(token).text)))
 }
 
 /// The reason that a claim stands.

@@ -43,13 +43,14 @@ const OBJECTIONS: &[(Grounds, Test)] = &[
     (Grounds::Meaning, |case| by_analogy(case, extent::overstated)),
     (Grounds::Meaning, |case| by_analogy(case, substitution::said_of_another)),
     (Grounds::Meaning, |case| by_analogy(case, extent::other_condition)),
+    (Grounds::Meaning, agents::something_else),
     (Grounds::Meaning, attachment::joined_entries),
     (Grounds::Meaning, causes::invented),
     (Grounds::Wording, coverage::too_few_words),
     (Grounds::Wording, polarity::unbacked_denial),
     (Grounds::Wording, |case| by_analogy(case, coverage::unbacked_clause)),
     (Grounds::Wording, |case| by_analogy(case, substitution::other_word)),
-    (Grounds::Wording, |case| by_analogy(case, coverage::unbacked_predicate)),
+    (Grounds::Wording, |case| by_analogy(case, coverage::unbacked_word)),
 ];
 
 type Test = fn(&Case) -> Option<Objection>;
@@ -111,7 +112,7 @@ impl<'a> Case<'a> {
                 anchor == Some(position) || position >= self.alignment.chosen.len() || pairing.linked(clause).any(backs)
             };
             let close = self.pairings.iter().enumerate().filter(move |(position, pairing)| {
-                (pairing.share(clause) >= COMPARABLE || self.lends_much(*position, clause))
+                (self.speaks_of(pairing, clause, COMPARABLE) || self.lends_much(*position, clause))
                     && pairing.linked(clause).next().is_some()
                     && own(*position, pairing)
             });
@@ -126,6 +127,11 @@ impl<'a> Case<'a> {
             .filter(|pairing| self.sources[pairing.at().0].entry(pairing.at().1).is_none());
         let words: usize = prose.clone().map(|pairing| pairing.passage.tokens.len()).sum();
         prose.count() > 1 && words >= SUMMARISED_WORDS && self.claim.parts.len() >= SUMMARY_PARTS
+    }
+
+    /// Half of a short claim is a word or two, and is enough.
+    fn speaks_of(&self, pairing: &Pairing, clause: usize, share: u32) -> bool {
+        pairing.share(clause) >= if self.claim.parts.len() < SUMMARY_PARTS { share.min(50) } else { share }
     }
 
     /// A short passage that gives a clause two words or more: "Includes unit tests."

@@ -104,10 +104,21 @@ pub fn superseded(case: &Case) -> Option<Objection> {
     let looks_back = reading.has(&[Cue::Formerly, Cue::Before])
         || reading.has_word(Trait::Ending)
         || reading.text.contains("used to");
-    case.anchored().filter(|_| !looks_back).find_map(|(clause, pairing)| {
+    let lends_amount = |pairing: &&Pairing| {
+        let is_lent = |token: usize| {
+            case.alignment.backers[case.claim.part_of[token]]
+                .is_some_and(|backer| case.alignment.chosen[backer].at == pairing.at())
+        };
+        pairing.linked(0).any(|(token, _)| !pairing.ours(token).is_word() && is_lent(token))
+    };
+    let lenders = case.pairings.iter().filter(lends_amount).map(|pairing| (0, pairing));
+    case.anchored().chain(lenders).filter(|_| !looks_back).find_map(|(clause, pairing)| {
         let mut successor =
             (0..pairing.passage.tokens.len()).filter(|&other| pairing.theirs(other).on(Axis::Path) > 0).peekable();
-        let names_both = successor.peek().is_some() && successor.all(|other| pairing.is_echoed(other));
+        let names_both = successor.peek().is_some()
+            && successor.all(|other| {
+                (0..reading.tokens.len()).any(|token| pairing.link(token).is_some_and(|link| link.token == other))
+            });
         let changes = reading.has_word(Trait::Changing) || names_both;
         let (token, _) = pairing.linked(clause).find(|&(token, link)| {
             let ours = pairing.ours(token);
@@ -123,7 +134,8 @@ pub fn superseded(case: &Case) -> Option<Objection> {
                 && (!changes || pairing.passage.clause_of(link.token).has(&[Cue::Instead]))
                 && !ours.place.superseded
                 && (!reading.clauses[clause].past || ours.role.is_some());
-            let in_old_place = pairing.links[token].iter().all(|link| is_old(link.token));
+            let in_old_place =
+                pairing.links[token].iter().all(|other| other.likeness < link.likeness || is_old(other.token));
             (pairing.claim.part(token).weight >= FULL_WORD && in_old_place && as_current) || is_former
         })?;
         pairing.object(format!("{} gives {} as how it was before", case.records, pairing.our_word(token)))

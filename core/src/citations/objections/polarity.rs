@@ -132,6 +132,10 @@ impl Signs {
             let there = counterpart.into_iter().flat_map(|clause| pairing.passage.in_clause(clause));
             theirs.extend(there.filter_map(|other| Some(pairing.theirs(other).place.denial?.1)).take(1));
         }
+        // In "it is not wrong to not check it", only the second is about checking.
+        if theirs.iter().any(|&first| is_linked(first)) {
+            theirs.retain(|&first| is_linked(first));
+        }
         theirs.sort();
         theirs.dedup();
 

@@ -40,13 +40,15 @@ pub fn other_word(case: &Case) -> Option<Objection> {
 fn find(case: &Case, counts: &dyn Fn(&Pairing, usize) -> bool) -> Option<Objection> {
     case.comparable()
         .filter(|(clause, pairing)| {
-            pairing.share(*clause) >= SAME_STATEMENT && pairing.passage.tokens.len() <= LONGEST_PASSAGE
+            case.speaks_of(pairing, *clause, SAME_STATEMENT) && pairing.passage.tokens.len() <= LONGEST_PASSAGE
         })
         .find_map(|(clause, pairing)| {
             let counterpart = pairing.counterpart(clause)?;
             let slots = Slots { pairing, counterpart };
             let mut strays = case.claim.reading.in_clause(clause).filter(|&token| {
-                slots.is_stray(token, case.covers(case.claim.part_of[token])) && !case.names_release(token)
+                slots.is_stray(token, case.covers(case.claim.part_of[token]))
+                    && !case.names_release(token)
+                    && !case.is_author(token)
             });
             let (ours, theirs) = strays.find_map(|token| {
                 let mut rivals = pairing.passage.in_clause(counterpart).filter(|&other| slots.is_spare(other));
@@ -92,7 +94,12 @@ impl Slots<'_> {
         let (our_sort, their_sort) = (sort(&self.pairing.claim.reading, token), sort(self.pairing.passage, other));
         // An adverb is no rival of a noun, nor a name of a common word. The first word may be either.
         if our_sort.0 != their_sort.0
-            || (our_sort.1 != their_sort.1 && token > 0 && other > 0 && ours.is_word() && theirs.is_word())
+            || (our_sort.1 != their_sort.1
+                && !self.pairing.passage.text[..theirs.span.start].ends_with('`')
+                && token > 0
+                && other > 0
+                && ours.is_word()
+                && theirs.is_word())
         {
             return false;
         }

@@ -31,7 +31,7 @@ const FRAMING_WORDS: &[&str] = &["according", "commit", "issue", "pr", "version"
 const IRREGULAR: &str = "\
     began:begin begun:begin became:become bought:buy broke:break broken:break brought:bring built:build came:come \
     caught:catch children:child chose:choose chosen:choose drew:draw drawn:draw fell:fall fallen:fall found:find \
-    froze:freeze frozen:freeze gave:give given:give gone:go went:go got:get grew:grow grown:grow held:hold \
+    froze:freeze frozen:freeze gave:give given:give goes:go gone:go went:go got:get grew:grow grown:grow held:hold \
     hid:hide hidden:hide hung:hang indices:index kept:keep knew:know known:know led:lead lost:lose made:make \
     meant:mean paid:pay ran:run rebuilt:rebuild rewritten:rewrite rewrote:rewrite risen:rise rose:rise saw:see \
     seen:see sent:send shown:show shrank:shrink shrunk:shrink sold:sell spent:spend taken:take took:take \
