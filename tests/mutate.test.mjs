@@ -215,3 +215,23 @@ test("bad usage is named", () => {
   assert.match(refusal("--python", "./absent"), /cannot run .\/absent/);
   assert.match(refusal("--report", "absent/report.json"), /cannot write absent\/report.json/);
 });
+
+test("every mutant of awkward syntax compiles", () => {
+  const project = Project.of({
+    "app.py": `def f(a, b=-1, *, c=(2)):
+    if(a)and(b):return-a
+    x = (a  # + a comment
+         ) + (
+         b); y = [1]if a else"é"
+    x **= a is \\
+        not b
+    z = a not in b, not(a), 1e3, 2j, 0xff, b"", 10**30, a[1:-1], "a" "b"
+    while (n := a()) > 0: continue
+    print(f"{a['k'] + 1:>{b}} {a != b} {not a}", *[i for i in a if i or b], sep="")
+    return yield_(lambda q=1: q if a else b), (yield)
+`,
+  });
+  const { saved, mutants } = mutate(project);
+  assert.ok(mutants.length > 40);
+  execFileSync(tool("python"), [join(ROOT, "tests/oracles/mutants.py"), project.root, saved, "--sample=0"]);
+});

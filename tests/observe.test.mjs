@@ -156,6 +156,17 @@ def count(): return "3"
   ]);
 });
 
+test("a script runs as it would unobserved, with its own sitecustomize", () => {
+  const project = Project.of({
+    "shop.py": "def one() -> int: return 1\n",
+    "scripts/site/sitecustomize.py": "MARK = 41\n",
+    "scripts/go.py": "import shop, sitecustomize\nprint(sitecustomize.MARK + shop.one())\n",
+  });
+  const args = ["contract", "observe", ...PYTHON, "--test-command", "python scripts/go.py"];
+  const { status, stderr } = project.run(args, { env: { PYTHONPATH: `${project.root}:scripts/site` } });
+  assert.deepEqual([status, stderr], [0, "42\n"]);
+});
+
 test("a run that saw nothing, failed or lost its tracer does not pass", () => {
   const doubt = (calls) => {
     const { status, summary } = running("def one() -> int: return 1\n", calls);

@@ -55,13 +55,15 @@ async function race(contenders) {
 function print(results, items) {
   const peer = results.find(({ isPeer }) => isPeer);
   const ms = (seconds) => Math.round(seconds * 1000).toLocaleString("en");
+  // Contenders that do different amounts of work each give their own count.
+  const rate = ({ count, median }) => (count?.() ?? items ?? 1) / median;
   const columns = {
     "": ({ name }) => name,
     "Median (ms)": ({ median }) => ms(median),
     "Range (ms)": ({ times }) => `${ms(times[0])}-${ms(times.at(-1))}`,
     "Peak memory (MB)": ({ peak }) => (peak ? String(Math.round(peak / 1e6)) : "-"),
-    ...(peer && { [`Speed against ${peer.name}`]: ({ median }) => `${(peer.median / median).toFixed(2)}x` }),
-    ...(items && { "Per second": ({ median }) => Math.round(items / median).toLocaleString("en") }),
+    ...(peer && { [`Speed against ${peer.name}`]: (result) => `${(rate(result) / rate(peer)).toFixed(2)}x` }),
+    ...((items || peer?.count) && { "Per second": (result) => Math.round(rate(result)).toLocaleString("en") }),
   };
   const rows = [Object.keys(columns), ...results.map((result) => Object.values(columns).map((cell) => cell(result)))];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));

@@ -131,7 +131,7 @@ export const SCENARIOS = {
   },
 
   cite: {
-    title: `${CLAIMS} generated claims, each with its own record`,
+    title: `${CLAIMS} generated claims, each with its own record of 200 words`,
     items: CLAIMS,
     async prepare(site) {
       const rows = range(CLAIMS).map(claim);
@@ -240,7 +240,16 @@ function renamed(code) {
 function claim(id) {
   const text = `Release 2.${id}.0 came out on 2021-03-04. It raised the timeout of \`upload_file\` to ${id} seconds, after
 reports that large invoices failed on slow connections. Retries are unchanged, and the old default is still available
-through the configuration file. The change was reviewed in #${id + 7} and does not affect downloads.`;
+through the configuration file. The change was reviewed in #${id + 7} and does not affect downloads.
+
+- Fixed a crash in the exporter when a customer has no billing address, which was reported several times last month.
+- The dashboard now shows overdue invoices first, and remembers the chosen order between visits to the page.
+- Removed the deprecated \`legacy_totals\` helper. Use \`Invoice.total\` instead, which also rounds each line correctly.
+- Reminders are no longer sent on weekends, unless the account has explicitly asked for them in its settings.
+- Added support for credit notes in the importer, with a warning for rows that name an unknown currency.
+- Searching by reference is about twice as fast, because the index is built once and shared between workers.
+- The command line prints a short summary after each run, and exits with an error if any document was skipped.
+- Translations for German and Korean were updated, and the manual has a new chapter on recurring payments.`;
   const claim = `Release 2.${id}.0 raised the timeout of \`upload_file\` to ${id + (id % 2)} seconds.`;
   return { id, claim, records: [{ id: "notes", text }] };
 }

@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -31,10 +32,13 @@ def run(copy: Path, arguments: list[str], seconds: float) -> str:
     env = {**os.environ, "PYTHONPATH": str(copy / "src"), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
     command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", *arguments]
     try:
-        code = subprocess.run(command, cwd=copy, env=env, capture_output=True, timeout=seconds).returncode
+        done = subprocess.run(command, cwd=copy, env=env, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         return "Timeout"
-    return PLAIN.get(code, "RuntimeError")
+    # Under -x, an error in collection can also give exit code 1. Its line names a file, and no test.
+    if re.search(rb"^ERROR [^:\s]+( - |$)", done.stdout, re.MULTILINE):
+        return "CompileError"
+    return PLAIN.get(done.returncode, "RuntimeError")
 
 
 def main() -> None:

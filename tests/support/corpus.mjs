@@ -14,6 +14,7 @@ export const PACKAGES = [
   "rich-15.0.0",
   "attrs-26.2.0",
   "sympy-1.14.0",
+  "shortuuid-1.0.13",
 ];
 
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "greenproof");

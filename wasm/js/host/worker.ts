@@ -25,7 +25,7 @@ export function startWorker(sandbox: Sandbox, python: Python, setup: string): As
     if (!done) return value;
     const { status, output } = await finished;
     const ending = status === null ? "was killed" : `ended with exit code ${status}`;
-    throw new GreenproofError("input", `the Python worker ${ending}; it needs Python 3.8 or later\n${output}`.trim());
+    throw new GreenproofError("input", `the Python worker ${ending} (it needs Python 3.8 or later)\n${output}`.trim());
   };
 }
 

@@ -98,7 +98,7 @@ class Observer:
         if threading.get_ident() == threading.main_thread().ident:
             self._check_tracer()
         if event in EFFECTS and not (event == "open" and (isinstance(args[0], int) or args[0] == os.devnull)):
-            frame: FrameType | None = sys._getframe(1)
+            frame = sys._getframe().f_back
             while frame and str(frame.f_globals.get("__name__")).split(".")[0] not in MACHINERY:
                 if isinstance(frame.f_trace, Call):
                     return frame.f_trace.effect(EFFECTS[event])

@@ -5,9 +5,11 @@ from __future__ import annotations
 import faulthandler
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
+import traceback
 from contextlib import suppress
 from typing import NoReturn
 
@@ -28,6 +30,9 @@ class Journal:
         )
 
     def take_standard_streams(self) -> None:
+        """A fault in the worker itself still goes to the host."""
+        errors = os.fdopen(os.dup(2), "w", buffering=1)
+        sys.excepthook = lambda *fault: traceback.print_exception(*fault, file=errors)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(self._output, 1)
         os.dup2(self._output, 2)
@@ -79,10 +84,18 @@ def read(descriptor: int) -> bytes:
         return file.read()
 
 
+def fork_exactly() -> int:
+    """`random` reseeds itself in a child, which would undo a seed that the tests set at import."""
+    state = random.getstate()
+    pid = os.fork()
+    random.setstate(state)
+    return pid
+
+
 def fork(journal: Journal, job: Job) -> Reply | None:
     """Returns None in the child, and the child's reply in the parent."""
     journal.clear()
-    pid = os.fork()
+    pid = fork_exactly()
     if pid == 0:
         os.setpgid(0, 0)
         return None

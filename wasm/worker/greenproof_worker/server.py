@@ -116,7 +116,7 @@ class Server:
         self._may_collect = False
         jobs, replies = os.pipe(), os.pipe()
         ours, theirs = Channel(replies[0], jobs[1]), Channel(jobs[0], replies[1])
-        if os.fork() == 0:
+        if process.fork_exactly() == 0:
             ours.close()
             self._channel.close()
             self._channel = theirs

@@ -26,7 +26,8 @@ def main() -> None:
     prefer_the_copy(setup)
     server = Server(setup, journal, channel, job)
     try:
-        arguments = pytest_arguments(setup["command"])
+        # pytest empties that folder before its first use in a process. Otherwise each mutant would leave one.
+        arguments = [f"--basetemp={os.path.join(folder, 'tmp')}", *pytest_arguments(setup["command"])]
         sys.argv = ["pytest", *arguments]
         if job:
             server.begin(job)

@@ -80,8 +80,8 @@ impl Reply {
 
     /// What went wrong, in one line: the exception if there was one.
     pub fn cause(&self) -> &str {
-        let errors = self.message.lines().filter_map(|line| line.strip_prefix("E   "));
-        errors.filter(|line| !line.starts_with(' ')).last().or(self.message.lines().last()).unwrap_or_default()
+        let mut errors = self.message.lines().filter_map(|line| line.strip_prefix("E   "));
+        errors.rfind(|line| !line.starts_with(' ')).or(self.message.lines().last()).unwrap_or_default()
     }
 }
 
