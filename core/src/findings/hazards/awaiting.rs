@@ -130,6 +130,13 @@ fn is_among(call: &Expr, names: &[&str]) -> bool {
     call.without_call().last_name().is_some_and(|name| names.contains(&name))
 }
 
+/// Whether a value is stored on an object or in its collection, as in `self.task = ...`.
+fn is_kept_on(scene: &Scene, value: &Spot) -> bool {
+    !matches!(value.stmt.kind, StmtKind::Return(_))
+        && value.stmt.span != value.expr.span
+        && scene.source.source(value.stmt.span).starts_with("self.")
+}
+
 /// What becomes of a coroutine, or of a collection of them.
 fn fate<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, is_collection: bool, handovers: u32) -> Fate {
     let Some(handovers) = handovers.checked_sub(1) else {
@@ -184,10 +191,10 @@ fn fate<'s>(scene: &Scene<'_, 's>, spot: &Spot<'s>, is_collection: bool, handove
             _ if is_among(callee, &WRAPPERS) => {
                 match onwards(is_among(callee, &["as_completed", "list"])) {
                     awaited @ Fate::Awaited(_) => awaited,
-                    // A task runs whether or not it is awaited.
+                    // A task that outlives the function runs whether or not it is awaited.
                     _ if is_among(callee, &["create_task", "ensure_future"])
-                        && !scene.wording.says("task/tasks/exception*/garbage/reference/result")
-                        && scene.wording.says("never run*/never execut*/never actually") =>
+                        && is_kept_on(scene, parent)
+                        && !scene.wording.says("task/tasks/exception*/before/finish*/complete*") =>
                     {
                         Fate::Awaited(parent.expr.span)
                     }

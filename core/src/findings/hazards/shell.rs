@@ -13,8 +13,14 @@ const TERMS: Terms = Terms {
 };
 const ALWAYS_SHELL: [&str; 5] =
     ["os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput", "asyncio.create_subprocess_shell"];
-const MAYBE_SHELL: [&str; 5] =
-    ["subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen"];
+const MAYBE_SHELL: [&str; 6] = [
+    "asyncio.create_subprocess_exec",
+    "subprocess.run",
+    "subprocess.call",
+    "subprocess.check_call",
+    "subprocess.check_output",
+    "subprocess.Popen",
+];
 const SHELLS: &str = "sh bash zsh dash ksh fish cmd powershell pwsh";
 /// Programs that run their arguments, as a command or as code.
 const LAUNCHERS: &str = "ssh scp rsync sudo su doas env xargs find watch timeout nice nohup time eval exec \
@@ -122,6 +128,7 @@ fn program(run: &Run, mut command: Id) -> Option<(Id, String)> {
                 return Some((command, "python".to_owned()));
             }
             (Form::Sequence, _) => return first.zip(run.as_text(first?).map(str::to_owned)),
+            (Form::Text, name) if !name.contains(' ') => return Some((command, name.to_owned())),
             (Form::Function, "words") => {
                 let line = first.filter(|&line| !run.is(line, Form::Joined, "template"))?;
                 let start = run.as_text(*run.node(line).parts.first().unwrap_or(&line))?;

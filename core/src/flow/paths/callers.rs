@@ -1,5 +1,6 @@
 //! Finds the calls of a function in the project's own code, tests aside.
 
+use super::constructors::is_model;
 use super::inputs::is_registered;
 use super::{Leg, Survey};
 use crate::project::mentions::{Words, contains};
@@ -7,6 +8,8 @@ use crate::project::{ClassRef, Env, FunctionRef, Project, Symbol, Value};
 use crate::python::{Expr, is_dunder};
 
 const MAX_FILES: usize = 6;
+const PLAIN_DECORATORS: [&str; 7] =
+    ["staticmethod", "classmethod", "property", "cached_property", "setter", "cache", "lru_cache"];
 
 #[derive(Debug, Default)]
 pub struct Callers<'s> {
@@ -66,8 +69,19 @@ pub fn callers<'s>(project: &Project<'s>, survey: &Survey<'s>, function: Functio
     let is_public = (is_dunder(name) || !name.starts_with('_'))
         && !is_inner
         && function.owner.is_none_or(|owner| !owner.def.name.starts_with('_'));
-    callers.is_entry_point = is_public && callers.calls.is_empty() && !is_used;
+    callers.is_entry_point = is_public && callers.calls.is_empty() && !is_used && !is_called_back(project, function);
     callers
+}
+
+/// Whether a base class or a decorator may call it, with arguments that keep to rules of their own.
+fn is_called_back<'s>(project: &Project<'s>, function: FunctionRef<'s>) -> bool {
+    let is_plain =
+        |decorator: &Expr| decorator.without_call().last_name().is_some_and(|name| PLAIN_DECORATORS.contains(&name));
+    !function.def.decorators.iter().all(is_plain)
+        || function.owner.map(|owner| project.class(owner)).is_some_and(|info| {
+            (info.has_foreign_base() && !is_model(&info))
+                || info.lineage().skip(1).any(|base| project.class(base).own(&function.def.name).is_some())
+        })
 }
 
 /// Whether a name surely, or only perhaps, stands for the function or its class. `None` if it does not.

@@ -34,6 +34,12 @@ impl<'s> Run<'_, 's> {
                     let value = self.argument(&signature.params, index, args)?;
                     let field =
                         info.lineage().find_map(|class| self.project.class(class).own(param.name)?.primary().value());
+                    // A dataclass enforces nothing.
+                    let field = field.filter(|field| {
+                        field.as_call().is_some_and(|(_, options)| {
+                            keyword(options, "validator").or(keyword(options, "converter")).is_some()
+                        })
+                    });
                     self.at_parameter(param, |run| run.constrain(value, None, field))?;
                     let is_converted = field
                         .and_then(Expr::as_call)

@@ -29,7 +29,7 @@ pub fn is_harmless(callee: &Expr) -> bool {
             owner.without_call().last_name().is_some_and(|owner| owner.to_ascii_lowercase().contains("log"))
         }
         Some((_, name)) => is_among(HARMLESS_METHODS, name),
-        None => callee.as_name().is_some_and(|name| is_among(HARMLESS_FUNCTIONS, name)),
+        None => callee.as_name().is_some_and(|name| is_among(HARMLESS_FUNCTIONS, name) || name.ends_with("Error")),
     }
 }
 

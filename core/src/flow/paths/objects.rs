@@ -1,6 +1,7 @@
 //! Attributes. One that no code on the path has set holds what the constructor, or any method that sets it, left there.
 
 use super::calls::{Arguments, Missing};
+use super::constructors::is_model;
 use super::library::{GROWING, SHRINKING};
 use super::run::{Flow, Frame, Jump};
 use super::writes::Writes;
@@ -282,6 +283,11 @@ impl<'s> Run<'_, 's> {
         self.twins.insert(owner, None);
         let entry = self.question.route[0].function;
         if entry.is_some_and(|entry| self.survey.runs_while_constructing(self.project, entry)) {
+            return Ok(None);
+        }
+        let skips_validation =
+            || ["model_construct", "model_copy"].iter().any(|word| !self.survey.files(self.project, word).is_empty());
+        if is_model(&self.project.class(typed.class)) && skips_validation() {
             return Ok(None);
         }
         let is_free = self.is_free(owner) && !self.survey.is_built_by_project(self.project, typed.class);

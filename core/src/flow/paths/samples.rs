@@ -129,6 +129,9 @@ impl Run<'_, '_> {
                     _ => return Err(Miss::Opaque),
                 }
             }
+            Form::Item if self.is_free(id) && !self.can_hold(node.parts[0], node.parts[1], given)? => {
+                return Err(Miss::Invalid);
+            }
             Form::Made if node.label.is_empty() => Sample::Sized(part(0)?.size()?),
             Form::Made if input()?.size()? > part(0)?.size()? => return Err(Miss::Invalid),
             Form::Function if node.label == "sum" && part(0)?.size()? == 0 => Sample::Number(0.0),
@@ -136,6 +139,15 @@ impl Run<'_, '_> {
             Form::Method => self.method(id, &part, given)?,
             _ => input()?,
         })
+    }
+
+    /// Whether these samples leave room in the container for an item with this key.
+    fn can_hold(&self, container: Id, key: Id, given: Given) -> Worked<bool> {
+        let is_denied = given.iter().any(|(test, sample)| {
+            self.form(*test) == Form::Contains && self.node(*test).parts[..] == [container, key] && !sample.is_true()
+        });
+        let needed = self.as_number(key).map_or(1.0, |index| if index < 0.0 { -index } else { index + 1.0 });
+        Ok(!is_denied && self.work_out(container, given)?.size()? as f64 >= needed)
     }
 
     fn has(&self, container: Id, key: Id, given: Given, sampled: &dyn Fn() -> Worked) -> Worked<bool> {

@@ -3,6 +3,7 @@
 use super::facts::Claim;
 use super::samples::{Miss, Sample};
 use super::{Failure, Form, Id, Run, Type};
+use crate::project::mentions::occurrences;
 use crate::python::string_repr;
 
 const MAX_INPUTS: usize = 10;
@@ -58,7 +59,9 @@ impl Run<'_, '_> {
         }
         let mut others: Vec<Claim> = self.facts.iter().map(|fact| (fact.test, fact.holds)).collect();
         let (group, sources) = self.tied(failing.to_vec(), &mut others);
-        if self.may_be_checked_indirectly(failing) {
+        if self.may_be_checked_indirectly(failing)
+            || group.iter().chain(&others).any(|&claim| self.may_be_set_elsewhere(claim))
+        {
             return None;
         }
         let mut samples = self.solve(&group).ok()?;
@@ -110,6 +113,24 @@ impl Run<'_, '_> {
             next += 1;
         }
         (group, sources)
+    }
+
+    /// An environment variable that other code names may be checked, or given a default, as the program starts.
+    fn may_be_set_elsewhere(&self, (test, holds): Claim) -> bool {
+        let (Form::Contains, &[container, key], false) = (self.form(test), &self.node(test).parts[..], holds) else {
+            return false;
+        };
+        let Some(name) = self.as_text(key).filter(|_| self.is(container, Form::Outside, "os.environ")) else {
+            return false;
+        };
+        let read = self.node(test).origin;
+        let own = self.project.env_at(read.module, read.span).function().map(|function| function.def.span);
+        let is_elsewhere =
+            |module, at: usize| module != read.module || own.is_some_and(|own| !own.range().contains(&at));
+        self.survey.files(self.project, name).iter().any(|&module| {
+            let text = self.project.module(module).text();
+            occurrences(text, name).any(|at| text[..at].ends_with(['"', '\'']) && is_elsewhere(module, at))
+        })
     }
 
     /// A loop that checks one element checks them all, and a flag on an object may speak for its other attributes.
@@ -221,6 +242,10 @@ impl Run<'_, '_> {
         let is_searched = self.known().any(|(form, parts, _)| {
             form == Form::Contains && parts[0] == input && self.form(parts[1]) != Form::Element
         });
+        let is_keyed = self
+            .nodes
+            .iter()
+            .any(|item| item.form == Form::Item && item.parts[0] == input && self.form(item.parts[1]) == Form::Text);
         let state = match sample {
             _ if node.form == Form::Contains => {
                 let verb = if sample.is_true() { "has" } else { "lacks" };
@@ -235,7 +260,7 @@ impl Run<'_, '_> {
             Sample::Number(number) => format!("is {number}"),
             Sample::Text(text) => format!("is {}", string_repr(text)),
             Sample::Sized(0) => "is empty".to_owned(),
-            Sample::Sized(_) if is_searched => {
+            Sample::Sized(_) if is_searched || is_keyed => {
                 return None;
             }
             Sample::Sized(size) => format!("has {}", crate::report::plural(*size, "item")),
