@@ -2,15 +2,15 @@
 
 /** A line's pattern, and what a reviewer might say of it. */
 const CLAIMS = [
-  [/^\s+\w.* \/\/? ([a-z_]+)\b/, (name) => `Division by zero when \`${name}\` is 0.`],
-  [/^\s+return ([a-z_]+)\.\w+$/, (name) => `\`${name}\` may be None here, which raises AttributeError.`],
+  [/^\s+\w.* \/\/? ([a-z_.]+)(?![\w(.[])/, (name) => `Division by zero when \`${name}\` is 0.`],
+  [/^\s+return (?!self)([a-z_]+)\.\w+$/, (name) => `\`${name}\` may be None here, which raises AttributeError.`],
   [/^\s+\w+ = ([a-z_]+\["\w+"\])$/, (code) => `\`${code}\` raises KeyError if the key is missing.`],
   [/^\s+\w+ = ([a-z_]+\[-?\d\])$/, (code) => `\`${code}\` raises IndexError when it is empty.`],
-  [/^\s+cursor\.execute\((\w+)/, (name) => `SQL injection: \`${name}\` is built from user input.`],
+  [/^\s+cursor\.execute\((\w+)[,)]/, (name) => `SQL injection: \`${name}\` is built from user input.`],
   [/^\s+raise (Improperly\w+|Validation\w+)\(/, (name) => `\`${name}\` is not imported.`],
-  [/^\s+return self\.(_\w+)\(/, (name) => `The method \`self.${name}\` does not exist.`],
+  [/^\s+return self\.(_[a-z]\w+)\(/, (name) => `The method \`self.${name}\` does not exist.`],
   [/^def (_\w+)\(/, (name) => `\`${name}\` is never called.`],
-  [/^\s+\w+ = ([a-z_]+)\(\w+, \w+\)$/, (name) => `Too many arguments for \`${name}\`.`],
+  [/^\s+\w+ = (?!getattr)([a-z_]+)\(\w+, \w+\)$/, (name) => `Too many arguments for \`${name}\`.`],
   [/^\s+(self\.\w+) \+= /, (name) => `Two threads can update \`${name}\` at once.`],
 ];
 

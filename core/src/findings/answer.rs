@@ -71,6 +71,11 @@ impl Answer {
         })
     }
 
+    /// Whether the code had anything of the claimed kind to judge.
+    pub fn has_subject(&self) -> bool {
+        self.root.is_some() || !self.evidence.is_empty()
+    }
+
     pub fn is_confirmed(&self) -> bool {
         self.ruling == Ruling::Confirmed
     }

@@ -45,7 +45,9 @@ impl<'m> Claims<'m> {
             }
         }
         let whole = claim(&self.finding.message, self.finding.category.as_deref());
-        let hazard = hazards::kind_of(&whole).filter(|_| settled.is_empty());
+        // Words that read as a fact which could not be settled may have meant a hazard.
+        let is_open = answers.iter().all(|answer| answer.ruling == Ruling::Undecided);
+        let hazard = hazards::kind_of(&whole).filter(|_| is_open);
         if let Some(hazard) = hazard {
             answers.extend(hazards::judge(site.project, &whole).map(Answer::from));
             names.push(name_of(hazard));
@@ -93,9 +95,12 @@ impl<'m> Claims<'m> {
     }
 
     fn adds_to_hazard(&self, clause: &Clause, hazard: Hazard, own: Option<Hazard>) -> bool {
-        let asserts_fact = || self.assertions.iter().any(|one| std::ptr::eq(one.clause, clause) && clause.is_added);
+        let asserts_fact =
+            || clause.is_added && self.assertions.iter().any(|one| std::ptr::eq(one.clause, clause) && !one.is_loose);
+        // The clause that states the hazard may name any subject, such as an authorization header.
+        let is_its_own_topic = hazard == Hazard::UnitMismatch || own == Some(hazard);
         own != Some(hazard) && !clause.is_label() && (clause.announces_addition() || asserts_fact())
-            || (clause.raises_other_topic() && hazard != Hazard::UnitMismatch)
+            || (clause.raises_other_topic() && !is_its_own_topic)
     }
 
     fn adds_to_facts(&self, clause: &Clause, settled: &[&Assertion]) -> bool {
@@ -104,13 +109,17 @@ impl<'m> Claims<'m> {
         let is_same_code = |code: &str| subjects().any(|subject| code.contains(subject) || subject.contains(code));
         let mut code = clause.words.iter().filter_map(|word| word.code()).peekable();
         let names_other_code = code.peek().is_some() && !code.any(is_same_code);
-        let asserts_fact = self
-            .assertions
-            .iter()
-            .any(|one| std::ptr::eq(one.clause, clause) && !one.subjects.is_empty() && names_other_code);
+        let asserts_fact = self.assertions.iter().any(|one| {
+            std::ptr::eq(one.clause, clause) && !one.subjects.is_empty() && !one.is_loose && names_other_code
+        });
         match () {
             _ if clause.announces_addition() || clause.raises_other_topic() || asserts_fact => true,
             _ if clause.is_advice() || clause.is_label() => false,
+            _ if clause.tells_of_misdeed() => true,
+            // Why something does not parse can be put in any words.
+            _ if settled.iter().all(|assertion| assertion.fact == Fact::DoesNotParse) => {
+                clause.is_added && !clause.explains_fact()
+            }
             _ if settled.iter().any(|assertion| assertion.fact == Fact::Unreachable)
                 && clause.has("return|returns|exits|raises|condition") =>
             {

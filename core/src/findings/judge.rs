@@ -108,8 +108,7 @@ impl<'a, 's> Judge<'a, 's> {
         let here = case.check(&site, None);
         let better = symbols::better_lines(if is_past_end { &stated } else { &site }, &text, case.message)
             .map(|lines| site.at(lines));
-        let is_about_here = !is_past_end
-            && (here.answer.root.is_some() || (here.answer.is_refuted() && here.answer.reason != NO_SUCH_CODE));
+        let is_about_here = !is_past_end && here.answer.has_subject() && here.answer.reason != NO_SUCH_CODE;
         match better {
             _ if here.answer.is_confirmed() => (site, here),
             Some(better)
@@ -123,6 +122,9 @@ impl<'a, 's> Judge<'a, 's> {
             Some(better) if here.answer.is_refuted() && case.check(&better, None).answer.is_confirmed() => {
                 (site, here.doubted(&format!("But it may mean line {}, where it holds.", better.lines.start())))
             }
+            _ if !is_past_end && here.answer.is_refuted() && holds_nearby(case, &site, &text) => {
+                (site, here.doubted("But it names no code on its line, and it holds on a line close by."))
+            }
             _ if is_past_end => {
                 let anywhere = case.check(&site.at(1..=last_line.max(1)), None);
                 let was_there =
@@ -130,22 +132,35 @@ impl<'a, 's> Judge<'a, 's> {
                 let names_code = case.message.described_code().take(40).any(|code| !text.find(code).is_empty());
                 let answer = Answer::refuted(NO_SUCH_CODE, format!("The file ends at line {last_line}."))
                     .showing(whole_line(&site), "its last line");
-                match anywhere.answer.root.is_some() || was_there || names_code {
+                match anywhere.answer.has_subject() || was_there || names_code {
                     true => (site, Checked { answer: answer.doubted("But only its line may be wrong."), ..here }),
                     false => (stated, Checked { answer, ..here }),
                 }
             }
-            _ if here.answer.ruling == Ruling::Undecided && here.answer.root.is_none() => {
-                let earlier = self.locator.comparison.map(|comparison| &comparison.before);
-                let projects: Vec<_> = [site.project].into_iter().chain(earlier).collect();
-                let Some(name) = symbols::invented(&projects, &text, case.message) else { return (site, here) };
-                let answer =
-                    Answer::refuted(NO_SUCH_CODE, format!("It describes `{name}`, and no Python file has that name."));
-                let answer = answer.showing(whole_line(&site), "this is what the line holds");
+            _ if here.answer.ruling == Ruling::Undecided && !here.answer.has_subject() => {
+                let invented = self.invention(case, &site, &text, !here.names.is_empty());
+                let shown =
+                    |why| Answer::refuted(NO_SUCH_CODE, why).showing(whole_line(&site), "this is what the line holds");
+                let answer = invented.map_or(here.answer, shown);
                 (site, Checked { answer, ..here })
             }
             _ => (site, here),
         }
+    }
+
+    /// Why the code that the message describes cannot be anywhere.
+    fn invention(&self, case: &Case, site: &Site, text: &Text, is_of_known_kind: bool) -> Option<String> {
+        let earlier = self.locator.comparison.map(|comparison| &comparison.before);
+        let projects: Vec<_> = [self.locator.project].into_iter().chain(earlier).collect();
+        if let Some(name) = symbols::invented(&projects, text, case.message) {
+            return Some(format!("It describes `{name}`, and no Python file has that name."));
+        }
+        let code = symbols::absent_expression(text, case.message).filter(|_| is_of_known_kind)?;
+        let function = site.at(site.lines_of(site.function()?.def.span));
+        let is_elsewhere =
+            || site.project.sources.layout.files().any(|module| site.project.module(module).mentions(code));
+        (!case.check(&function, None).answer.has_subject() && !case.message.has(ABOUT_REMOVAL) && !is_elsewhere())
+            .then(|| format!("No file has `{code}`, and nothing else in this function can fail in that way."))
     }
 
     /// The quote is not in the code. `checked` is what holds of the lines that are there instead.
@@ -163,7 +178,7 @@ impl<'a, 's> Judge<'a, 's> {
                 let advice = clause.words[clause.advice_start()..].iter().filter_map(|word| word.code());
                 advice.into_iter().any(|code| code.trim() == quote.trim())
             });
-        let may_be_misquoted = checked.answer.root.is_some() && !checked.answer.is_refuted() && !rests_on_number;
+        let may_be_misquoted = checked.answer.has_subject() && !checked.answer.is_refuted() && !rests_on_number;
         let answer = match () {
             _ if is_about_removal && checked.answer.is_confirmed() => return checked,
             _ if is_about_removal => answer.doubted("But the finding may be about its removal."),
@@ -204,6 +219,17 @@ impl Checked {
     fn doubted(self, doubt: &str) -> Self {
         Self { answer: self.answer.doubted(doubt), ..self }
     }
+}
+
+/// Whether a finding that nothing ties to its very line is confirmed within two lines of it.
+fn holds_nearby(case: &Case, site: &Site, text: &Text) -> bool {
+    let is_here = |code| text.find(code).iter().any(|place| gap(place, &site.lines) == 0);
+    let Some(function) = site.function().filter(|_| !case.message.described_code().take(40).any(is_here)) else {
+        return false;
+    };
+    let bounds = site.lines_of(function.def.span);
+    let around = site.lines.start().saturating_sub(2).max(*bounds.start())..=(site.lines.end() + 2).min(*bounds.end());
+    case.check(&site.at(around), None).answer.is_confirmed()
 }
 
 fn unchecked(answer: Answer) -> Checked {

@@ -129,11 +129,14 @@ impl<'s> Site<'_, 's> {
         Some(FunctionRef { module: self.module, def, owner: self.project.env_at(self.module, def.span).class() })
     }
 
-    /// Visits the function that holds the lines, or else what the module runs itself.
+    /// Visits the lines and the code around them, parsing no other function where it can.
     pub fn walk(&self, visit: &mut dyn FnMut(&Place<'_, 's>)) {
         match self.function() {
-            Some(function) => self.project.walk_function(function, visit),
-            None => self.project.walk_declarations(self.module, visit),
+            Some(function) if self.lines_of(function.def.span).contains(self.lines.end()) => {
+                self.project.walk_function(function, visit)
+            }
+            None if self.lines.start() == self.lines.end() => self.project.walk_declarations(self.module, visit),
+            _ => self.project.walk(self.module, None, visit),
         }
     }
 }

@@ -111,6 +111,7 @@ fn pasted_text() {
         ReviewFormat::Lines,
         &lines(|path, line, message| format!("{path}:{line}:5: error: {message}\n    x\n")),
     );
+    assert_eq!(read("", "a.py:1:\u{a0}One.\ra.py:2: Two.\r".as_bytes()).unwrap()[1].message, "Two.");
     let styles: [fn(&str, u32, &str) -> String; 11] = [
         |path, line, message| format!("- `{path}:{line}` — {message}\n"),
         |path, line, message| {
@@ -191,6 +192,8 @@ fn bad_input_is_named() {
         ("[{\"message\": \"m\", \"line\": -4}]", "-4 is not a line number"),
         ("{\"answer\": 1}", "no list of findings"),
         ("{\"message\": \"Not Found\", \"status\": \"404\"}", "no list of findings"),
+        ("// mine\n[{\"message\": \"a.py:1: m\"}]", "not valid JSON at line 1"),
+        ("\x1b[1ma.py\x1b[0m:1: m", "colour codes"),
         ("Looks good to me.", "no finding was recognised"),
     ] {
         let message = read("r.json", review.as_bytes()).unwrap_err().message;

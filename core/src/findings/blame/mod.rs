@@ -101,6 +101,14 @@ impl<'a, 's> Blame<'a, 's> {
         {
             return now.doubted("It could happen before too, but the change alters a caller, and may add a way to it.");
         }
+        let may_worsen = |difference: &Difference| {
+            Some(&difference.symbol) == symbol.as_ref()
+                && difference.rule.is_some_and(|rule| rule.id.starts_with("guard-") || rule.id == "default-drift")
+        };
+        if now.reason != "fact" && self.differences().iter().any(may_worsen) {
+            return now
+                .doubted("It could happen before too, but the change alters a guard or a default of its function.");
+        }
         let why = format!("It is real, but the change did not cause it. {}", now.explanation);
         let earlier = was
             .root

@@ -30,6 +30,11 @@ pub fn check<'s>(site: &Site<'_, 's>, assertion: &Assertion, path: &str, uses: &
     }))?;
     match answer.is_refuted() {
         true if !is_about_member => None,
+        true if assertion.clause.has("set|sets|assigned|initiali-")
+            && answer.evidence.iter().any(|one| one.location.code.contains("None")) =>
+        {
+            None
+        }
         true if assertion.message.has("python|version|versions") => {
             Some(answer.doubted("But the finding may be about another version."))
         }

@@ -5,8 +5,10 @@
 mod arguments;
 mod bound;
 mod conditions;
+mod imports;
 mod members;
 mod names;
+mod phrases;
 mod references;
 mod syntax;
 mod unreachable;
@@ -17,7 +19,7 @@ pub use wording::assertions;
 
 use super::answer::Answer;
 use super::prose::{Clause, Message};
-use super::site::Site;
+use super::site::{NEAR, Site};
 
 const SYMBOL_EXISTS: &str = "symbol-exists";
 
@@ -42,6 +44,8 @@ pub struct Assertion<'m> {
     pub owner: Option<&'m str>,
     /// It names only the error, so its subject may be a call that the error comes out of.
     pub is_effect: bool,
+    /// It can be confirmed, and not refuted.
+    pub is_loose: bool,
 }
 
 impl Fact {
@@ -68,7 +72,7 @@ pub fn check(site: &Site, assertion: &Assertion) -> Option<Answer> {
             .any(Option::is_some)
             .then(|| Answer::of_all(answers.into_iter().map(|one| one.unwrap_or_else(unchecked))))?
     };
-    match assertion.fact {
+    let answer = match assertion.fact {
         Fact::DoesNotParse => syntax::check(site, assertion),
         _ if site.source().outline_problem().is_some() => None,
         Fact::NotImported | Fact::NoSuchMember if assertion.subjects.is_empty() => names::check_line(site, assertion),
@@ -77,7 +81,10 @@ pub fn check(site: &Site, assertion: &Assertion) -> Option<Answer> {
         Fact::Unused => of_each(unused::check),
         Fact::Unreachable => unreachable::check(site, assertion),
         Fact::WrongArguments => arguments::check(site, assertion),
-    }
+    };
+    let is_on_the_spot =
+        |answer: &Answer| answer.root.as_ref().is_some_and(|root| root.line.abs_diff(*site.lines.start()) <= NEAR);
+    answer.filter(|answer| !assertion.is_loose || (answer.is_confirmed() && is_on_the_spot(answer)))
 }
 
 /// `a.b` for `a.b(1)`, `.b`, `@a.b`, `a.b = 1`, `import a.b` and `from c import a.b`.

@@ -1,6 +1,5 @@
 //! Who refers to a function, a class, a constant or an attribute.
 
-use super::SYMBOL_EXISTS;
 use super::unused::{unused, used};
 use crate::findings::answer::Answer;
 use crate::findings::site::{Site, Use};
@@ -51,7 +50,7 @@ fn mentioned(project: &Project, module: ModuleId, span: Span, name: &str) -> Ans
 }
 
 /// The files that mention the name, its own first.
-fn users<'p>(project: &'p Project, home: ModuleId, name: &'p str) -> impl Iterator<Item = ModuleId> {
+pub fn users<'p>(project: &'p Project, home: ModuleId, name: &'p str) -> impl Iterator<Item = ModuleId> {
     [home].into_iter().chain(project.mentioning(name).filter(move |&module| module != home))
 }
 
@@ -123,51 +122,4 @@ fn is_found_by_convention<'s>(site: &Site<'_, 's>, symbol: &Symbol<'s>) -> bool 
         || ["test", "Test", "pytest_", "main", "handler", "lambda_handler"].iter().any(|start| name.starts_with(start))
         || ["globals()", "getattr(sys.modules"].iter().any(|sign| site.source().mentions(sign))
         || is_in_text()
-}
-
-/// For an import: another module that takes the name from this one.
-pub fn imported_elsewhere<'s>(site: &Site<'_, 's>, symbol: &Symbol<'s>) -> Option<Answer> {
-    let (project, name) = (site.project, symbol.name);
-    let own_name = project.info(site.module).short_name();
-    let is_this =
-        |member: Member| member.symbol().is_some_and(|found| found.module() == site.module && found.name == name);
-    let others = users(project, site.module, name).skip(1);
-    let span = |module: ModuleId| {
-        let imports = project.scope(module).names().flat_map(|bound| project.scope(module).history(bound));
-        let import = imports.into_iter().find(|binding| project.import_target(module, binding).is_some_and(is_this));
-        let read =
-            || Use::all(project, module, name).into_iter().find(|one| is_this(project.lookup(&one.env, one.expr)));
-        import.map(|binding| binding.span).or_else(|| Some(read()?.expr.span))
-    };
-    let may_import =
-        |&module: &ModuleId| project.module(module).mentions(own_name) || project.module(module).mentions("from .");
-    others.filter(may_import).find_map(|module| {
-        let at = project.locate(module, span(module)?);
-        Some(
-            Answer::refuted(SYMBOL_EXISTS, format!("Another module takes `{name}` from this one."))
-                .showing(at, "used here"),
-        )
-    })
-}
-
-/// For an import: an annotation in quotes that has the name.
-pub fn in_quoted_annotation(site: &Site, name: &str) -> Option<Answer> {
-    let (mut words, mut found) = (crate::project::mentions::Words::default(), None);
-    words.insert(name);
-    site.project.walk(site.module, Some(&words), &mut |place| {
-        let annotations: Vec<_> = match (&place.stmt.kind, place.expr) {
-            (StmtKind::Function(def), None) => {
-                def.params.iter().flat_map(|param| &param.annotation).chain(&def.returns).collect()
-            }
-            (StmtKind::Assign { annotation, .. }, None) => annotation.as_deref().into_iter().collect(),
-            _ => return,
-        };
-        let has_name = |span: &Span| {
-            let text = site.source().source(*span);
-            text.contains(['"', '\'']) && !text.contains("Literal[") && occurrences(text, name).next().is_some()
-        };
-        found = found.or(annotations.iter().map(|annotation| annotation.span).find(has_name));
-    });
-    let answer = Answer::refuted(SYMBOL_EXISTS, format!("`{name}` is used in an annotation."));
-    Some(answer.showing(site.locate(found?), "used here"))
 }

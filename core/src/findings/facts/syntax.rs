@@ -14,7 +14,7 @@ const NAMES_THE_PARSER: &str = "
     syntax
     not valid|legal python
     invalid python
-    file|module|code|python|this|it * not|fails|fail to? parse|compile";
+    file|module|code|python|this|it * not|fails|fail to? parse|compile|import|load";
 
 pub fn check(site: &Site, assertion: &Assertion) -> Option<Answer> {
     if let Some(problem) = site.source().syntax_error() {

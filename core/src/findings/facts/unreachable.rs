@@ -39,6 +39,9 @@ pub fn check(site: &Site, assertion: &Assertion) -> Option<Answer> {
         function.is_none_or(|function| function.def.name.starts_with('_') && !function.def.name.ends_with("__"));
     Some(match has_dead_neighbour {
         _ if answer.is_confirmed() => answer,
+        _ if function.is_none_or(|function| *site.lines.end() > site.lines_of(function.def.span).end() + NEAR) => {
+            Answer::undecided("No dead code was found here, but the finding is not about one function.")
+        }
         Some(dead) => dead.doubted("That is near the finding's line, but not on it."),
         None if answer.is_refuted()
             && (assertion.message.has("caller-|upstream|called|calls|passed|passes|validat-")
@@ -138,7 +141,25 @@ impl<'a, 's> Path<'a, 's> {
                     && !declared.contains("Optional")
             })
         };
-        names_in(test).iter().all(|name| is_free(name) && !is_declared(name))
+        // With no other test to contradict it, an item or a look-up is as free as the parameter that it comes from.
+        let is_drawn = |name: &&str| {
+            let [only] = scope.history(name) else { return false };
+            let looked_up = only
+                .value()
+                .and_then(Expr::as_call)
+                .and_then(|(callee, _)| callee.as_attribute())
+                .filter(|(_, method)| *method == "get");
+            let origin = only.iterable.or(looked_up.map(|(mapping, _)| mapping)).and_then(Expr::as_name);
+            let has_default = only.value().and_then(Expr::as_call).is_some_and(|(_, args)| args.len() > 1);
+            self.tests.len() == 1
+                && !has_default
+                && !is_changed(name)
+                && origin.is_some_and(|origin| {
+                    matches!(scope.history(origin), [only] if matches!(only.kind, BindingKind::Parameter(_)))
+                        && !source.source(function.def.span).contains(&format!("{origin}["))
+                })
+        };
+        names_in(test).iter().all(|name| (is_free(name) || is_drawn(name)) && !is_declared(name))
     }
 
     fn follow(&mut self, block: &'s [Stmt], target: Span) -> Result<(), Blocked> {
@@ -190,8 +211,13 @@ impl<'a, 's> Path<'a, 's> {
 
     fn may_leave(&self, stmt: &'s Stmt) -> bool {
         let mut may_leave = false;
+        let is_loop = matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. });
         visit::scope_statements(std::slice::from_ref(stmt), &mut |inner| {
-            may_leave |= leaves(inner);
+            may_leave |= match inner.kind {
+                StmtKind::Break | StmtKind::Continue => !is_loop,
+                StmtKind::If { .. } | StmtKind::Try { .. } => false,
+                _ => leaves(inner),
+            };
             inner.for_each_expr(&mut |expr| {
                 visit::expressions(expr, &mut |part| may_leave |= self.may_never_return(part))
             });

@@ -1,12 +1,12 @@
-//! "Unused": of a variable, a parameter or an import. `references` has what other files can use.
+//! "Unused": of a variable or a parameter. `imports` and `references` have what other files can use.
 
 use super::names::is_this_place;
-use super::{Assertion, SYMBOL_EXISTS, last_name, references};
+use super::{Assertion, SYMBOL_EXISTS, imports, last_name, references};
 use crate::findings::answer::Answer;
 use crate::findings::site::{NEAR, Site, Use, holds};
 use crate::project::mentions::occurrences;
-use crate::project::{Binding, BindingKind, Env, FunctionRef, Member, Role, Symbol};
-use crate::python::{ExprKind, Span, StmtKind, is_dunder, is_identifier, visit};
+use crate::project::{Binding, BindingKind, Env, FunctionRef, Member, Place, Role, Symbol};
+use crate::python::{Expr, ExprKind, Span, StmtKind, is_dunder, is_identifier, visit};
 
 /// Calls that change a collection and give nothing back.
 const MUTATORS: [&str; 8] = ["append", "extend", "insert", "add", "update", "setdefault", "sort", "clear"];
@@ -17,8 +17,12 @@ const ABOUT_A_CALL: &str = "result|results|return|returned|returns|value|output|
 /// For a claim that names nothing: the names that the lines bind.
 pub fn check_line(site: &Site, assertion: &Assertion) -> Option<Answer> {
     let means_parameter = assertion.message.has("parameter-|param|argument-|arg");
+    let means_definition =
+        assertion.message.has("function|method|helper|class") && !assertion.message.has("variable|import");
     let is_meant = |binding: &Binding| {
-        site.distance(binding.span) == 0 && matches!(binding.kind, BindingKind::Parameter(_)) == means_parameter
+        site.distance(binding.span) == 0
+            && matches!(binding.kind, BindingKind::Parameter(_)) == means_parameter
+            && (means_definition || !binding.is_definition())
     };
     let envs = scopes(site);
     let scopes = envs.iter().map(|env| env.scope().unwrap_or_else(|| site.project.scope(site.module)));
@@ -33,11 +37,18 @@ pub fn check_line(site: &Site, assertion: &Assertion) -> Option<Answer> {
 pub fn check(site: &Site, assertion: &Assertion, path: &str) -> Option<Answer> {
     let answer = match nearest_binding(site, path) {
         Some((_, _, binding)) if binding.is_definition() && assertion.clause.has(ABOUT_A_CALL) => return None,
+        // A comprehension's variable is not among the function's.
+        Some((_, name, binding)) if site.distance(binding.span) > 0 && binds_inline(site, name) => return None,
+        Some((_, _, binding))
+            if assertion.clause.has("in|within|inside the? loop") && is_read_only_after(site, path, binding) =>
+        {
+            return None;
+        }
         Some((env, name, binding)) => {
             let symbol = Symbol { env, name, bindings: [binding].into() };
             match symbol.env.function() {
                 Some(function) if symbol.env.class().is_none() => judge_local(site, function, &symbol),
-                _ if binding.is_import() => judge_import(site, &symbol),
+                _ if binding.is_import() => imports::judge(site, &symbol),
                 _ => references::judge(site, &symbol),
             }
         }
@@ -49,6 +60,24 @@ pub fn check(site: &Site, assertion: &Assertion, path: &str) -> Option<Answer> {
         }
         _ => answer,
     })
+}
+
+fn binds_inline(site: &Site, name: &str) -> bool {
+    let targets = site.text().split("for ").skip(1).chain(site.text().split("lambda ").skip(1));
+    targets
+        .filter_map(|rest| rest.split(" in ").next()?.split(':').next())
+        .any(|target| occurrences(target, name).next().is_some())
+}
+
+/// Whether a loop's variable is read after the loop, and not in it.
+fn is_read_only_after(site: &Site, name: &str, binding: Binding) -> bool {
+    let mut is_read_in_loop = false;
+    site.walk(&mut |place| {
+        let is_its_loop = |outer: &Place| matches!(&outer.stmt.kind, StmtKind::For { target, .. } if target.span.contains(binding.span));
+        is_read_in_loop |= place.expr.and_then(Expr::as_name) == Some(name) && !place.is_target() && place.enclosing().any(is_its_loop);
+    });
+    let scope = site.function().map_or(site.source().text(), |function| site.source().source(function.def.span));
+    !is_read_in_loop && occurrences(scope, name).count() > 1
 }
 
 /// The scopes in sight of the lines, innermost first.
@@ -246,58 +275,4 @@ fn sees<'s>(site: &Site<'_, 's>, function: FunctionRef<'s>, symbol: &Symbol<'s>,
 fn is_after_block(site: &Site, function: FunctionRef, binding: Span, read: Span) -> bool {
     let body = site.source().body(function.def);
     body.iter().find(|stmt| stmt.span.contains(binding)).is_some_and(|stmt| stmt.span.end <= read.start)
-}
-
-fn judge_import<'s>(site: &Site<'_, 's>, symbol: &Symbol<'s>) -> Answer {
-    let (project, name, binding) = (site.project, symbol.name, symbol.bindings[0]);
-    let is_repeated =
-        project.scope(site.module).history(name).iter().filter(|other| other.condition == binding.condition).count()
-            > 1
-            && binding.condition != crate::project::Condition::Sometimes;
-    let reads = reads(site, symbol);
-    // `import a.b` and `import a.c` bind one name.
-    let is_through = |one: &&Use| match binding.kind {
-        BindingKind::Import(alias) if alias.alias.is_none() && is_repeated => {
-            alias.name.contains('.') && site.source().text()[one.expr.span.start as usize..].starts_with(&*alias.name)
-        }
-        _ => !is_repeated,
-    };
-    if let Some(one) = reads.iter().find(is_through) {
-        return used(name, one, site);
-    }
-    if let Some(one) = reads.first() {
-        return used(name, one, site).doubted("But the name is bound more than once.");
-    }
-    if let Some(exported) = project.exports(site.module).and_then(|exports| exports.names.get(name).copied()) {
-        return Answer::refuted(SYMBOL_EXISTS, format!("`{name}` is exported."))
-            .showing(site.locate(exported), "listed here");
-    }
-    if let Some(answer) =
-        references::in_quoted_annotation(site, name).or_else(|| references::imported_elsewhere(site, symbol))
-    {
-        return answer;
-    }
-    let answer =
-        unused(site, symbol, format!("Nothing in the file reads `{name}`, and no other file imports it from here."));
-    let (source, line) = (site.source(), site.source().lines_of(binding.statement));
-    let is_mentioned = occurrences(source.text(), name).any(|at| {
-        let (before, line) = (&source.text()[..at], source.lines_of(Span::new(at, at)));
-        let is_hint = before.ends_with(['"', '\'', '[', '('])
-            || line.contains("# type:")
-            || line.contains(">>>")
-            || line.contains("def ");
-        is_hint && !line.contains("import ")
-    });
-    let runs_own_code = matches!(project.import_target(site.module, &binding), Some(Member::Module(module))
-        if ["@", "register", ".connect("].iter().any(|sign| project.module(module).mentions(sign)));
-    let is_passed_on =
-        ["__init__.py", "conftest.py", ".pyi"].iter().any(|end| project.info(site.module).path.ends_with(end));
-    let is_for_effect = line.contains('#')
-        || line.contains("__future__")
-        || binding.condition == crate::project::Condition::Sometimes
-        || ["readline", "rlcompleter", "site"].contains(&name);
-    match is_mentioned || runs_own_code || is_passed_on || is_for_effect || source.mentions("globals()") {
-        true => answer.doubted("But it may be imported for its effect, or for code that names it some other way."),
-        false => answer,
-    }
 }

@@ -46,7 +46,12 @@ pub fn embedded(text: &str) -> Option<usize> {
         let is_first = text[..start].trim_start().lines().count() == 1;
         opens(&text[start..]) && (is_first || read(text, start).is_ok_and(|review| !review.entries.is_empty()))
     };
-    if opens(text) { Some(0) } else { fenced.by_ref().take(200).find(has_findings) }
+    // A comment makes it JSON with a fault, and not prose.
+    let is_comment = |line: &&str| {
+        line.trim().is_empty() || line.starts_with("//") || line.starts_with("/*") || line.starts_with("# ")
+    };
+    let comments: usize = text.split_inclusive('\n').take_while(is_comment).map(str::len).sum();
+    if opens(&text[comments..]) { Some(0) } else { fenced.by_ref().take(200).find(has_findings) }
 }
 
 pub fn read(text: &str, start: usize) -> Parsed<Review> {

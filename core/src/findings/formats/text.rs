@@ -28,6 +28,10 @@ pub struct Stretch {
 }
 
 pub fn read(text: String) -> Parsed<Review> {
+    if text.contains("\x1b[") {
+        return Err("it has terminal colour codes; save the review again with NO_COLOR=1".to_owned());
+    }
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") }.replace('\u{a0}', " ");
     let is_markup = |line: &str| ["#", "- ", "* ", "1. ", "|", "**", "```"].iter().any(|mark| line.starts_with(mark));
     let (format, mut stretches) = match listed(&text, 0..text.len()) {
         lines if !lines.is_empty() && !text.lines().any(is_markup) => (ReviewFormat::Lines, lines),

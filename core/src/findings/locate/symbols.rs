@@ -58,6 +58,14 @@ fn functions_named(site: &Site, named: &[&str]) -> Vec<RangeInclusive<u32>> {
     found
 }
 
+/// The subscript or division that the message opens with, if the file does not have it.
+pub fn absent_expression<'m>(text: &Text, message: &'m Message) -> Option<&'m str> {
+    let code = message.described_code().find(|code| !is_identifier(code.trim_end_matches("()")))?;
+    let is_operation =
+        code.starts_with(|c: char| c.is_alphabetic() || c == '_') && (code.ends_with(']') || code.contains(" / "));
+    Some(code).filter(|code| is_operation && text.find(code).is_empty())
+}
+
 /// The name that the message opens by describing, if no file on either side has it or anything like it.
 pub fn invented<'m>(projects: &[&Project], text: &Text, message: &'m Message) -> Option<&'m str> {
     let clause = message.clauses.iter().find(|clause| !clause.is_label())?;

@@ -43,8 +43,10 @@ const CONSEQUENCES: &str = "
     fail-|crash-|rais-|throw-|break|breaks|broken|error|errors|exception|runtime|blow-|abort-|prevent-
     remov-|delet-|drop-|clutter-|confus-|mislead-|lint-|flake8|ruff|pylint|leftover|dead|clean-|readab-|maintain-
     typo|import|imports|imported|signature|parameter|parameters|argument|arguments|accepts|takes|defines|defined
+    definition|scope|referenced|declared
     never run|runs|execute-|happen-|reach-
     no effect
+    come|comes from
     parse-|compile-|load|loaded|syntax|colon|parenthes-|bracket-|indent-|diff|pr
     always|already returns|raises|exits|covers|handles|matches
     refactor-|oversight|unnecessary|redundant|noise|intended|intentional|mistake|meant|blocker|merging|tests|ci";
@@ -82,7 +84,11 @@ impl Clause {
 
     /// Whether it reads as the cause or the effect of a plain fact.
     pub fn explains_fact(&self) -> bool {
-        self.find_any(CONSEQUENCES).is_some() && !self.has(MISDEEDS)
+        self.find_any(CONSEQUENCES).is_some()
+    }
+
+    pub fn tells_of_misdeed(&self) -> bool {
+        self.has(MISDEEDS)
     }
 
     /// Such as `Bug` or `Potential issue`.

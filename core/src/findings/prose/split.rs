@@ -125,6 +125,12 @@ impl Builder {
         };
         let end = text.char_indices().find(|&(at, c)| !goes_on(at, c)).map_or(text.len(), |(at, _)| at);
         let end = if text[end..].starts_with("()") { end + 2 } else { end };
+        let subscript =
+            text[end..].strip_prefix('[').and_then(|rest| rest.bytes().take(40).position(|byte| byte == b']'));
+        if let Some(length) = subscript {
+            self.push(CODE, &text[..end + length + 2]);
+            return end + length + 2;
+        }
         let raw = &text[..end];
         let lower = raw.to_lowercase().replace('’', "'");
         match (lower.as_str(), lower.split_once('\'')) {
@@ -163,7 +169,7 @@ impl Builder {
 
     fn push(&mut self, text: &str, raw: &str) {
         // An exception is what a claim leads to, and is matched as a word.
-        let is_exception = text == CODE && is_identifier(raw) && (raw.ends_with("Error") || raw == "None");
+        let is_exception = text == CODE && is_identifier(raw) && (raw.ends_with("Error") || raw.starts_with("None"));
         let word = Word { text: if is_exception { raw.to_lowercase() } else { text.to_owned() }, raw: raw.to_owned() };
         let starts_clause = match &self.current.words[..] {
             [.., before, comma, and] if comma.is(",") && and.is("and|but|plus") => {

@@ -14,7 +14,7 @@ fn diagnose(rule: &Rule, verdict: &FindingVerdict, duplicates: &[&str]) -> Diagn
     let ids = [verdict.id.as_str()].into_iter().chain(duplicates.iter().copied()).collect::<Vec<_>>().join(", ");
     let message = format!("{ids}: {}", super::prose::headline(&verdict.finding.message));
     let mut diagnostic = rule.at(verdict.location.clone().unwrap_or_else(stated), message);
-    diagnostic.evidence.clone_from(&verdict.evidence);
+    diagnostic.evidence = verdict.evidence.iter().filter(|one| one.location != diagnostic.location).cloned().collect();
     let assumptions = verdict.assumptions.iter().map(|assumption| format!("Assumes: {assumption}"));
     diagnostic.help([verdict.explanation.clone()].into_iter().chain(assumptions).collect::<Vec<_>>().join("\n"))
 }
