@@ -233,7 +233,7 @@ function functions(count) {
 }
 
 function renamed(code) {
-  return code.replace("rate: float", "vat: float");
+  return code.replace("rate: float", "vat: float").replace("1 + rate", "1 + vat");
 }
 
 /** Every second claim has the wrong number. */
