@@ -16,7 +16,7 @@ pub fn contradicted(case: &Case) -> Option<Objection> {
         let signs = Signs::of(case, pairing, clause);
         let records = case.records;
         let flips = signs.ours.len() + signs.theirs.len() + usize::from(signs.opposite.is_some());
-        if flips % 2 == 0 {
+        if flips.is_multiple_of(2) {
             return unreported_end(case, pairing, clause, &signs);
         }
         if explained(pairing, clause, &signs) {
