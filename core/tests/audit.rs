@@ -82,3 +82,38 @@ fn samples_among_the_tests() {
         "#- m.py\n#- tests/«data→util»/a.py\nfrom m import gone\n#- tests/«data→util»/b.py\nfrom . import a",
     );
 }
+
+#[test]
+fn unusual_ways_into_a_module() {
+    only_the_second_fails("#- shop/__init__.py\nN = 1\n#- use.py\nfrom shop.«__init__→init» import N");
+    only_the_second_fails(
+        "#- m.py\nimport real\ndef «__getattr__→get»(name): return getattr(real, name)\n#- use.py\nimport m.part",
+    );
+    only_the_second_fails(
+        "#- src/acme/acme.py\n#- src/acme/cli.py\nN = 1\n#- src/acme/__main__.py\nfrom acme.cli import «N→M»",
+    );
+}
+
+#[test]
+fn a_name_that_is_added_to_the_built_ins() {
+    only_the_second_fails(
+        "#- m.py\nfrom typing import TYPE_CHECKING\nif TYPE_CHECKING: shell = 1\nprint(shell)\n#- conftest.py\nimport builtins\nbuiltins.«shell→other» = 1",
+    );
+}
+
+#[test]
+fn a_first_parameter_that_a_decorator_supplies() {
+    only_the_second_fails(
+        "#- m.py\nimport st\nclass C:\n @classmethod\n« @st.composite\n→» def make(draw, cls): draw(1)\nC()",
+    );
+}
+
+#[test]
+fn what_another_patch_has_replaced() {
+    only_the_second_fails(
+        "#- m.py\nclass C: ...\n#- tests/test_it.py\ndef test_it(mocker):\n «mocker.patch('m.C')→pass»\n mocker.patch('m.C.send')",
+    );
+    only_the_second_fails(
+        "#- m.py\nclass C:\n @property\n def size(self): ...\n#- tests/test_it.py\nimport m\ndef test_it(): m.C().size = 1\n#- conftest.py\n«def sized(mocker): mocker.patch('m.C.size', mocker.PropertyMock())→»",
+    );
+}

@@ -144,14 +144,22 @@ impl<'s> Analysis<'_, 's> {
         })
     }
 
-    /// Whether a loader of plug-ins sets this global on the modules that it loads.
-    pub(super) fn is_injected(&self, name: &str) -> bool {
+    /// Whether some test puts a `PropertyMock`, which can be assigned, in place of a property of this name.
+    pub(super) fn has_property_mock(&self, name: &str) -> bool {
         self.has_supply(name, |supply| {
-            matches!(&supply.kind, SupplyKind::Stored(receiver) if receiver != "self")
-                && self.project.sources.role(supply.module) != Role::Test
-                && LOADERS.iter().any(|word| self.project.module(supply.module).mentions(word))
-                && matches!(assigned_object(self.project, supply), Some(Value::Unknown))
+            supply.kind == SupplyKind::Quoted && self.project.module(supply.module).mentions("PropertyMock")
         })
+    }
+
+    /// Whether code adds this name to the built-ins, or a loader of plug-ins sets it on the modules that it loads.
+    pub(super) fn is_injected(&self, name: &str) -> bool {
+        self.has_supply(name, |supply| matches!(&supply.kind, SupplyKind::Stored(receiver) if receiver == "builtins"))
+            || self.has_supply(name, |supply| {
+                matches!(&supply.kind, SupplyKind::Stored(receiver) if receiver != "self")
+                    && self.project.sources.role(supply.module) != Role::Test
+                    && LOADERS.iter().any(|word| self.project.module(supply.module).mentions(word))
+                    && matches!(assigned_object(self.project, supply), Some(Value::Unknown))
+            })
     }
 
     /// Whether anything in the project looks as if it defined or assigned the name.

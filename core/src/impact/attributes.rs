@@ -97,6 +97,9 @@ fn check_write<'s>(
     } else {
         return;
     };
+    if project.sources.role(place.env.module) == Role::Test && analysis.has_property_mock(name) {
+        return;
+    }
     let guard =
         guards::against(analysis, place, "AttributeError").max(guards::against(analysis, place, "FrozenInstanceError"));
     let intercepts_writes = !matches!(project.inherited(&class.ancestors, "__setattr__"), Member::External(path) if path.starts_with("builtins."));

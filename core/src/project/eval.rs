@@ -236,6 +236,7 @@ impl<'s> Project<'s> {
             function.owner.filter(|_| is_first).map(|class| (Typed::or_subclass(class), self.traits(function)));
         match receiver {
             _ if param.kind.is_variadic() => Value::Unknown,
+            Some((_, traits)) if traits.is_opaque && !matches!(&*param.name, "self" | "cls") => Value::Unknown,
             Some((typed, traits)) if traits.receiver == Receiver::Class => Value::Class(typed),
             // Under another name, it is a helper of the class body or a decorator makes it something else.
             Some((typed, traits)) if traits.receiver == Receiver::Instance && param.name == "self" => {

@@ -170,6 +170,9 @@ impl<'s> Project<'s> {
         for part in parts {
             module = match (layout.submodule(module, part), self.info(module).form) {
                 (Some(submodule), _) => submodule,
+                (None, Form::Package) if part == "__init__" => module,
+                // It can answer for `__path__`, and so pass for a package.
+                (None, Form::File) if self.scope(module).get("__getattr__").is_some() => return Member::OPAQUE,
                 (None, Form::Namespace) => return Member::Unknown(Doubt::Foreign),
                 (None, Form::Compiled) => return Member::OPAQUE,
                 (None, _) if self.may_register_modules(module) => return Member::OPAQUE,
@@ -181,7 +184,9 @@ impl<'s> Project<'s> {
 
     /// The module that `import name` finds, if it is the project's. `name` has no dots.
     pub fn top_level(&self, importer: ModuleId, name: &str) -> Option<ModuleId> {
-        let goes_by_short_name = |module| self.sources.role(importer) != Role::Product || !self.is_in_namespace(module);
+        let is_run_as_a_member =
+            || self.sources.role(importer) == Role::Product || self.info(importer).short_name() == "__main__";
+        let goes_by_short_name = |module| !(is_run_as_a_member() && self.is_in_namespace(module));
         self.sources.layout.top_level(importer, name, goes_by_short_name)
     }
 

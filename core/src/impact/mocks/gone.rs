@@ -48,7 +48,17 @@ pub fn check<'s>(
             found => gap(&owner, name, &found),
         },
     };
-    if let Some(gap) = gap {
+    // An earlier patch may have put a plain mock, which has every member, in the owner's place.
+    let is_inside_a_mock = || match (&target.owner, call.patcher) {
+        (Owner::Dotted(path), Patcher::Patch | Patcher::Monkeypatch) => path
+            .rsplit('.')
+            .next()
+            .filter(|&owner| owner != name)
+            .and_then(|owner| guards::patching(project, place, owner))
+            .is_some_and(|code| !code.contains("spec")),
+        _ => false,
+    };
+    if let Some(gap) = gap.filter(|_| !is_inside_a_mock()) {
         report(analysis, place, target, &gap);
     }
     false
