@@ -64,7 +64,7 @@ impl<'m> Claims<'m> {
             let part = Claim { message: &text, ..claim("", None) };
             let is_settled = settled.iter().any(|assertion| std::ptr::eq(assertion.clause, clause));
             match hazards::kind_of(&part)
-                .filter(|&kind| !clause.is_advice() && !(is_settled && shares_words_with_facts(kind)))
+                .filter(|&kind| !(clause.is_advice() || (is_settled && shares_words_with_facts(kind))))
             {
                 // An exception is what any other fault leads to.
                 Some(Hazard::UnhandledException)

@@ -84,7 +84,6 @@ static SHAPES: [Shape; 8] = [
         message: &["/suggestion_content", "/one_sentence_summary"],
         quote: &["/existing_code"],
         category: &["/label"],
-        ..NATIVE
     },
 ];
 

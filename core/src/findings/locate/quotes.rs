@@ -64,7 +64,7 @@ pub fn cleaned(quote: &str) -> String {
             .filter(|_| digits > 0)
             .map(str::to_owned)
     };
-    let kept = lines.iter().filter(|line| !(has_additions && line.starts_with('-')) && !line.starts_with("@@"));
+    let kept = lines.iter().filter(|line| !(line.starts_with("@@") || (has_additions && line.starts_with('-'))));
     let bare = kept.map(|line| if is_diff { line.strip_prefix(['+', '-']).unwrap_or(line) } else { line });
     let text = bare.map(|line| unnumbered(line).unwrap_or_else(|| line.to_owned())).collect::<Vec<_>>().join("\n");
     text.trim().trim_matches('`').to_owned()
