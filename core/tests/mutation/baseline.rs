@@ -58,7 +58,7 @@ fn a_survivor_is_known_when_it_moves_and_not_when_its_code_changes() {
         let codes = json!({"a.x_f__mutmut_1": 1, "a.x_f__mutmut_2": 0});
         json!({"exit_code_by_key": codes, "hash_by_function_name": {"x_f": code}, "source_span_by_key": {"a.x_f__mutmut_2": [line]}})
     };
-    let formats: [&dyn Fn(usize, &str) -> Value; 3] = [&stryker, &cosmic_ray, &mutmut];
+    let formats: [fn(usize, &str) -> Value; 3] = [stryker, cosmic_ray, mutmut];
     for report in formats {
         let baseline = saved(&report(2, "a < b"));
         assert_eq!(against(&report(9, "a < b"), &baseline).outcome.status, Status::Pass);
