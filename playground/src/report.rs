@@ -33,6 +33,9 @@ pub struct Report {
     pub modules: Vec<GraphModule>,
     pub imports: Vec<GraphImport>,
     pub truncated: bool,
+    pub counts: serde_json::Value,
+    pub score: Option<f64>,
+    pub claimed_score: Option<f64>,
 }
 
 impl Report {
@@ -140,6 +143,8 @@ pub struct Entry {
 #[derive(Debug, Deserialize)]
 pub struct WrittenFile {
     pub path: String,
+    /// A mutation report lists `files` too, without any.
+    #[serde(default)]
     pub text: String,
 }
 

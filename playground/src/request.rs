@@ -21,6 +21,7 @@ pub enum Call {
     ContractWrite,
     ContractTests,
     Cite,
+    Mutation,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -5,6 +5,7 @@ import { BEHAVIOUR } from "./behaviour.mjs";
 import { CITATIONS } from "./citations.mjs";
 import { CONTRACTS } from "./contracts.mjs";
 import { IMPACT } from "./impact.mjs";
+import { MUTATION } from "./mutation.mjs";
 import { FINDINGS, FIXES } from "./reviews.mjs";
 
 const BY_VIEW = {
@@ -14,6 +15,7 @@ const BY_VIEW = {
   fixes: FIXES,
   contracts: CONTRACTS,
   citations: CITATIONS,
+  mutation: MUTATION,
 };
 
 export const EXAMPLES = Object.entries(BY_VIEW).flatMap(([view, examples]) =>

@@ -85,8 +85,7 @@ impl State {
     pub(super) fn create_project(&mut self, workspace: Workspace) {
         self.create(self.view, workspace);
         let id = self.workspace().id.clone();
-        self.chosen
-            .extend(View::ALL.into_iter().filter(|&view| view != View::Citations).map(|view| (view, id.clone())));
+        self.chosen.extend(View::ALL.into_iter().filter(|view| view.has_code()).map(|view| (view, id.clone())));
     }
 
     /// Replaces one side of the user's own workspace. Anything else starts a new one, with both sides alike.
@@ -118,12 +117,17 @@ impl State {
         }
         let baseline = if side == Some(Pane::Before) { Baseline::Before } else { Baseline::Nothing };
         let (name, before, after) = (name.into(), tree.clone(), tree);
-        self.view = if self.view == View::Citations { View::Impact } else { self.view };
+        self.view = if self.view.has_code() { self.view } else { View::Impact };
         self.create_project(Workspace { name, before, after, baseline, open, contract, ..Workspace::default() });
         self.notice = Some(Notice::Info(message));
     }
 
     fn open_texts(&mut self, aimed_at: Option<Pane>, texts: &[(String, String)]) {
+        if self.view == View::Mutation && texts.len() > 1 {
+            let message = "The page reads one report at a time. `greenproof mutation` merges several.";
+            self.notice = Some(Notice::Problem(message.to_owned()));
+            return;
+        }
         let names: Vec<_> = texts.iter().map(|(name, _)| name.as_str()).collect();
         self.undoably(format!("Opened {}.", names.join(", ")), |state| {
             for (name, text) in texts {
@@ -148,6 +152,7 @@ impl State {
             (Some(pane), _, _) if !pane.holds_files() => pane,
             (_, View::Citations, "json" | "jsonl" | "ndjson") => Pane::Records,
             (_, View::Citations, _) => Pane::Answer,
+            (_, View::Mutation, _) => Pane::Report,
             (_, view, "patch" | "diff") if view.baselines().contains(&Baseline::Patch) => Pane::Patch,
             (_, View::Findings | View::Fixes, "json" | "jsonl" | "rdjson" | "sarif" | "md" | "txt") => Pane::Findings,
             _ => aimed_at.unwrap_or(Pane::After),

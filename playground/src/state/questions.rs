@@ -27,6 +27,7 @@ impl View {
             Self::Fixes => Call::Fixes,
             Self::Contracts => Call::ContractVerify,
             Self::Citations => Call::Cite,
+            Self::Mutation => Call::Mutation,
         }
     }
 }
@@ -103,6 +104,7 @@ impl State {
             Call::Findings | Call::Fixes => change().with("findings", &*workspace.findings),
             Call::ContractShow => Request { only: Some(workspace.open.clone()), ..tree() },
             Call::ContractVerify | Call::ContractWrite | Call::ContractTests => tree(),
+            Call::Mutation => Request::new(call).with("reports", serde_json::json!({"report": &*workspace.report})),
             Call::Cite => Request::new(call).with("answer", &*workspace.answer).with("records", &*workspace.records),
         }
     }

@@ -16,11 +16,12 @@ pub enum View {
     Fixes,
     Contracts,
     Citations,
+    Mutation,
 }
 
 impl View {
-    pub const ALL: [Self; 6] =
-        [Self::Impact, Self::Behaviour, Self::Findings, Self::Fixes, Self::Contracts, Self::Citations];
+    pub const ALL: [Self; 7] =
+        [Self::Impact, Self::Behaviour, Self::Findings, Self::Fixes, Self::Contracts, Self::Citations, Self::Mutation];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -30,7 +31,12 @@ impl View {
             Self::Fixes => "Fixes",
             Self::Contracts => "Contracts",
             Self::Citations => "Citations",
+            Self::Mutation => "Mutation",
         }
+    }
+
+    pub fn has_code(self) -> bool {
+        !matches!(self, Self::Citations | Self::Mutation)
     }
 
     pub fn fragment(self) -> String {
@@ -42,7 +48,7 @@ impl View {
         match self {
             Self::Impact | Self::Findings => &[Baseline::Before, Baseline::Patch, Baseline::Nothing],
             Self::Behaviour | Self::Fixes => &[Baseline::Before, Baseline::Patch],
-            Self::Contracts | Self::Citations => &[Baseline::Nothing],
+            Self::Contracts | Self::Citations | Self::Mutation => &[Baseline::Nothing],
         }
     }
 }
@@ -59,6 +65,7 @@ pub enum Pane {
     Findings,
     Answer,
     Records,
+    Report,
 }
 
 impl Pane {
@@ -71,6 +78,7 @@ impl Pane {
             Self::Findings => "Findings",
             Self::Answer => "Answer",
             Self::Records => "Records",
+            Self::Report => "Report",
         }
     }
 
@@ -105,6 +113,8 @@ pub struct Workspace {
     pub findings: Rc<str>,
     pub answer: Rc<str>,
     pub records: Rc<str>,
+    /// Of a mutation tool.
+    pub report: Rc<str>,
     pub baseline: Baseline,
     pub refactor: bool,
     /// The file that both sides show.
@@ -132,6 +142,8 @@ impl Workspace {
             Pane::Findings => "findings.md",
             Pane::Answer => "answer.md",
             Pane::Records => "records.json",
+            Pane::Report if self.report.trim_start().starts_with('<') => "report.xml",
+            Pane::Report => "report.json",
         }
     }
 
@@ -143,6 +155,7 @@ impl Workspace {
             Pane::Findings => Some(&self.findings),
             Pane::Answer => Some(&self.answer),
             Pane::Records => Some(&self.records),
+            Pane::Report => Some(&self.report),
         }
     }
 
@@ -153,6 +166,7 @@ impl Workspace {
             Pane::Findings => Some(&mut self.findings),
             Pane::Answer => Some(&mut self.answer),
             Pane::Records => Some(&mut self.records),
+            Pane::Report => Some(&mut self.report),
         }
     }
 

@@ -50,10 +50,10 @@ pub fn App(start: &Start) -> Html {
     html! {
         <ContextProvider<Store> context={store}>
             <Masthead />
-            <main class={(view == View::Citations).then_some("no-files")}>
+            <main class={(!view.has_code()).then_some("no-files")}>
                 <Toolbar />
                 <VerdictBox />
-                if view != View::Citations {
+                if view.has_code() {
                     <FileTree />
                 }
                 <Editors />

@@ -25,7 +25,7 @@ pub fn downloads(store: &Store) -> Vec<MenuItem> {
         (label, lazily(store.view.call(), name, Some(format)))
     };
     let mut items = Vec::from(FORMATS.map(report));
-    if store.view != View::Citations {
+    if store.view.has_code() {
         items.push(("INTERFACE.md", lazily(Call::ContractWrite, "contracts.zip".into(), None)));
         items.push(("Contract tests", lazily(Call::ContractTests, "contract-tests.zip".into(), None)));
     }

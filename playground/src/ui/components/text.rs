@@ -31,7 +31,8 @@ pub fn place_link(store: &Store, place: Place, label: &str) -> Html {
 /// A line of code, under its place and a note.
 pub fn snippet(store: &Store, location: &Location, note: &str) -> Html {
     let side = if location.side == Side::Before { " (before)" } else { "" };
-    let label = format!("{}:{}{side}", location.path, location.line);
+    let line = if location.line == 0 { String::new() } else { format!(":{}", location.line) };
+    let label = format!("{}{line}{side}", location.path);
     let code = &location.code;
     let offset = |column: u32| code.char_indices().nth(column.max(1) as usize - 1).map_or(code.len(), |(at, _)| at);
     let (start, end) = (offset(location.column), offset(location.end_column.max(location.column)));

@@ -87,6 +87,10 @@ fn describe(view: View) -> (&'static str, &'static str) {
         View::Contracts => {
             ("Does INTERFACE.md still match the code?", "Write the contract from the code, then edit either one.")
         }
+        View::Mutation => (
+            "Do the tests really catch faults?",
+            "Drop a report of mutmut, cosmic-ray, Stryker, gremlins, cargo-mutants or PIT.",
+        ),
         View::Citations => (
             "Is each sentence backed by what it cites?",
             "Paste an answer and its records. A sentence cites a record by its id in brackets.",

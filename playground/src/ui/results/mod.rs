@@ -6,6 +6,7 @@ mod diagnostics;
 mod findings;
 mod fixes;
 mod graph;
+mod scores;
 mod verdict;
 
 pub use graph::Graph;
@@ -24,6 +25,7 @@ pub fn Results() -> Html {
         View::Fixes => html! { <><fixes::Mapping /><diagnostics::Diagnostics /></> },
         View::Contracts => html! { <><diagnostics::Diagnostics /><api::PublicApi /></> },
         View::Citations => html! { <citations::Sentences /> },
+        View::Mutation => html! { <><scores::Scores /><diagnostics::Diagnostics /></> },
     };
     html! {
         <section class="results" id="results" aria-label="Evidence" tabindex="0">
