@@ -8,8 +8,9 @@ import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
+import { chromium } from "playwright-core";
 import { cite, loadEntailment } from "../dist/index.js";
-import { launch } from "./support/chromium.mjs";
+import { chromiumPath } from "./support/chromium.mjs";
 import { cache } from "./support/corpus.mjs";
 import { CLI, ENV, Project, ROOT } from "./support/project.mjs";
 
@@ -138,7 +139,9 @@ async function inWorker({ hub, request, pair }) {
 }
 
 test("Chromium runs the same model, and keeps it between visits", async (t) => {
-  const browser = await launch();
+  // A profile on disk: a private window does not keep a file of this size.
+  const options = { executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] };
+  const browser = await chromium.launchPersistentContext(Project.of().root, options);
   t.after(() => browser.close());
   const page = await browser.newPage();
   const visit = async () => {

@@ -6,6 +6,8 @@ import { ENTAILMENT, type EntailmentModel, type EntailmentOptions, startEntailme
 import { download, fromHub, HUB, type Store } from "./hub.js";
 
 const CACHE = "greenproof-models-1";
+/** Keys must be URLs, and a worker made from a blob has none to be relative to. This one is never fetched. */
+const KEY = "https://greenproof.invalid/";
 
 export async function loadFromWeb(module: WebAssembly.Module, options: EntailmentOptions): Promise<EntailmentModel> {
   const { folder, hub, onProgress } = fieldsOf(options, ["folder", "hub", "onProgress"]);
@@ -20,11 +22,11 @@ export async function loadFromWeb(module: WebAssembly.Module, options: Entailmen
 /** A private window may refuse to keep so much. Then the next visit downloads it again. */
 const store: Store = {
   async get({ sha256 }) {
-    const response = await caches.match(`/${CACHE}/${sha256}`, { cacheName: CACHE }).catch(() => undefined);
+    const response = await caches.match(KEY + sha256, { cacheName: CACHE }).catch(() => undefined);
     return response && new Uint8Array(await response.arrayBuffer());
   },
   async put({ sha256 }, bytes) {
-    const kept = caches.open(CACHE).then((cache) => cache.put(`/${CACHE}/${sha256}`, new Response(bytes)));
+    const kept = caches.open(CACHE).then((cache) => cache.put(KEY + sha256, new Response(bytes)));
     await kept.catch(() => undefined);
   },
 };
