@@ -36,10 +36,18 @@ const CHANGES = {
   reader_moved: ["PKG.bank.charge", DOTTED, "from .impl import pay\n", { "impl.py": DOTTED }],
   old_name_kept: ["PKG.cart.charge", TOGETHER, pay(`${CHARGE.replace("charge", "bill")}charge = bill`, "bill()")],
   class: ["PKG.bank.Client", pay("from . import bank", "bank.Client()"), pay("from .bank import Client", "Client()")],
-  constant: ["PKG.bank.LIMIT", pay("from . import bank", "assert bank.LIMIT"), pay("from .bank import LIMIT", "assert LIMIT")],
+  constant: [
+    "PKG.bank.LIMIT",
+    pay("from . import bank", "assert bank.LIMIT"),
+    pay("from .bank import LIMIT", "assert LIMIT"),
+  ],
   stdlib: ["os.rmdir", pay("import os", `os.rmdir(${ABSENT})`), pay("from os import rmdir", `rmdir(${ABSENT})`)],
   stdlib_alias: ["os.rmdir", pay("import os", `os.rmdir(${ABSENT})`), pay("import os as o", `o.rmdir(${ABSENT})`)],
-  other_code: ["PKG.bank.charge", `${DOTTED}def tip(): bank.charge()\n`, `${DOTTED}from .bank import charge\ndef tip(): charge()\n`],
+  other_code: [
+    "PKG.bank.charge",
+    `${DOTTED}def tip(): bank.charge()\n`,
+    `${DOTTED}from .bank import charge\ndef tip(): charge()\n`,
+  ],
 };
 
 const FORMS = {
@@ -52,18 +60,22 @@ const FORMS = {
         patcher.start()
         self.addCleanup(patcher.stop)
     def test_it(self): pay()`,
-  autouse: "@pytest.fixture(autouse=True)\ndef mock(monkeypatch): monkeypatch.setattr('TARGET', Mock())\ndef test_it(): pay()",
+  autouse:
+    "@pytest.fixture(autouse=True)\ndef mock(monkeypatch): monkeypatch.setattr('TARGET', Mock())\ndef test_it(): pay()",
 };
 
 function testFile(name, form, target) {
   const [, owner, attribute] = target.match(/(.*)\.(.*)/);
   const code = form.replace("TARGET", target).replace("OWNER", owner).replace("NAME", attribute);
-  const imports = "import pytest\nfrom unittest import TestCase\nfrom unittest.mock import Mock, patch\nfrom PKG.cart import pay";
+  const imports =
+    "import pytest\nfrom unittest import TestCase\nfrom unittest.mock import Mock, patch\nfrom PKG.cart import pay";
   return { [`tests/test_${name}.py`]: `${imports}\nAT = '${owner}'\n${code}\n`.replaceAll("PKG", name) };
 }
 
 function packageFiles(name, files) {
-  return Object.fromEntries(Object.entries(files).map(([path, code]) => [`${name}/${path}`, code.replaceAll("PKG", name)]));
+  return Object.fromEntries(
+    Object.entries(files).map(([path, code]) => [`${name}/${path}`, code.replaceAll("PKG", name)]),
+  );
 }
 
 /** The names of the cases whose tests pass. */
@@ -91,7 +103,10 @@ test("a patch is reported if and only if pytest shows it stale, and the suggeste
   const { diagnostics } = after.report(["check", "--before", before.root, "--no-cache"]);
   const reported = diagnostics.filter(({ rule }) => rule === "stale-mock");
   const caseOf = ({ path }) => path.match(/test_(\w+)\.py/)[1];
-  assert.deepEqual(reported.map(caseOf).sort(), names.filter((name) => !sound.has(name)));
+  assert.deepEqual(
+    reported.map(caseOf).sort(),
+    names.filter((name) => !sound.has(name)),
+  );
 
   for (const diagnostic of reported) {
     const [name, target] = [caseOf(diagnostic), diagnostic.help.match(/^patch `(.*)`$/)?.[1]];
@@ -100,5 +115,8 @@ test("a patch is reported if and only if pytest shows it stale, and the suggeste
   const mended = passing(after);
   const unmended = names.filter((name) => !mended.has(name));
   // No patch can stand in for a default, or for one item of a table.
-  assert.deepEqual(unmended, names.filter((name) => /^(default|table)_/.test(name)));
+  assert.deepEqual(
+    unmended,
+    names.filter((name) => /^(default|table)_/.test(name)),
+  );
 });

@@ -16,5 +16,10 @@ if (files.length === 0) {
   console.error(`no test file matches ${filters.join(" or ")}`);
   process.exit(2);
 }
-const args = ["--test", "--test-reporter=spec", ...options, ...files.sort()];
-process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1;
+// An install from git compiles everything, which would starve the tests that have time limits.
+const installs = files.filter((path) => path.startsWith(join(folder, "package")));
+const batches = [files.filter((path) => !installs.includes(path)), installs].filter((batch) => batch.length > 0);
+for (const batch of batches) {
+  const args = ["--test", "--test-reporter=spec", ...options, ...batch.sort()];
+  if (spawnSync(process.execPath, args, { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+}

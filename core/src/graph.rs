@@ -90,7 +90,7 @@ fn on_sides<'p, 's>(sides: &'p [Project<'s>], path: &'p str) -> impl Iterator<It
 }
 
 /// Importers come first: they are what a change can break.
-fn neighbours<'p>(side: &'p Project, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+fn neighbours(side: &Project, module: ModuleId) -> impl Iterator<Item = ModuleId> {
     let imported = move |importer| side.dependencies(importer).into_iter().filter_map(|dependency| dependency.module);
     let info = side.info(module);
     // Inside a package, `from . import name` reaches it without naming it.

@@ -212,7 +212,8 @@ function sympyEdit(path, from, to) {
   project.commit();
   project.write({ [path]: readFileSync(project.path(path), "utf8").replace(from, to) });
   const expected = { cwd: project.root, codes: [1], prints: /broken-call/ };
-  return [ty(expected, "sympy"), cli(["check", "--no-cache"], expected)];
+  const cached = { ...cli(["check"], expected), name: "greenproof, cached" };
+  return [ty(expected, "sympy"), cli(["check", "--no-cache"], expected), cached];
 }
 
 function range(length) {

@@ -26,7 +26,8 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "HostDisk")]
     pub type HostDisk;
     #[wasm_bindgen(method, catch)]
-    pub(crate) fn save(this: &HostDisk, path: &str, text: &str, is_new: bool) -> std::result::Result<(), js_sys::Error>;
+    pub(crate) fn save(this: &HostDisk, path: &str, text: &str, is_new: bool)
+    -> std::result::Result<(), js_sys::Error>;
     #[wasm_bindgen(method, catch)]
     fn remove(this: &HostDisk, path: &str) -> std::result::Result<(), js_sys::Error>;
 }

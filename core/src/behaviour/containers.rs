@@ -64,10 +64,10 @@ impl<'s> Differ<'_, 's> {
         let [old_bases, new_bases] = self.both(was, is, |builder, is_new| {
             let mut bases = builder.arguments(if is_new { &new_class.def.args } else { &old_class.def.args });
             bases.retain(|base| {
-                !base.is(Kind::Global, "builtins.object")
-                    && !(sides.is_test
-                        && base.is(Kind::Global, "unittest.TestCase")
-                        && !TEST_CASE_USES.iter().any(|word| is.text(after).contains(word)))
+                let is_unused_test_case = sides.is_test
+                    && base.is(Kind::Global, "unittest.TestCase")
+                    && !TEST_CASE_USES.iter().any(|word| is.text(after).contains(word));
+                !(is_unused_test_case || base.is(Kind::Global, "builtins.object"))
             });
             bases
         });

@@ -211,7 +211,9 @@ impl Sides<'_, '_> {
 
     fn became(self, rule: &'static Rule, old: &Term, new: &Term) -> Found {
         let message = match (self.was(old), self.is(new)) {
-            (was, is) if was == is && new.kind == crate::flow::Kind::Local => format!("{is} is now another variable"),
+            (was, is) if was == is && [old.kind, new.kind].contains(&crate::flow::Kind::Local) => {
+                format!("{is} is now another variable")
+            }
             (was, is) if was == is && old.label != new.label => {
                 format!("{is} was `{}` and is now `{}`", old.label, new.label)
             }

@@ -3,16 +3,17 @@
 mod comparison;
 mod edits;
 mod history;
-mod patch;
+pub(crate) mod lines;
 mod pairing;
+mod patch;
 mod removal;
 mod units;
 
 pub use comparison::Comparison;
 pub use edits::ModuleEdit;
+pub use history::Removal;
 pub use pairing::Pairing;
 pub use units::{Unit, UnitKind};
-pub use history::Removal;
 
 use crate::Result;
 use crate::files::Tree;

@@ -1,10 +1,10 @@
 //! The code that a finding points at.
 
 use super::clauses::{self, Clause, Names, overlap};
-use super::lines::{LineDiff, Lines};
 use super::site::lines_of;
 use super::wording::Wording;
 use super::{MappedChange, plain};
+use crate::change::lines::{LineDiff, Lines};
 use crate::change::{Change, Comparison};
 use crate::findings::Finding;
 use crate::project::ModuleId;
@@ -166,7 +166,7 @@ fn quoted_lines(text: &str, finding: &Finding) -> Option<Lines> {
     let matches = (1u32..).zip(text.lines()).filter(|(_, line)| line.contains(first)).map(|(number, _)| number);
     let nearest = matches.min_by_key(|number| number.abs_diff(finding.line))?;
     let quoted = nearest..=nearest + quote.lines().count() as u32 - 1;
-    given_lines(finding).is_none_or(|given| !super::lines::meet(&given, &quoted)).then_some(quoted)
+    given_lines(finding).is_none_or(|given| !crate::change::lines::meet(&given, &quoted)).then_some(quoted)
 }
 
 /// The file that a reviewer means by an absolute path, a diff's `b/` path or the end of a path.

@@ -2,12 +2,12 @@
 
 use super::anchor::Anchor;
 use super::edit::{Edit, Edits, Shape};
-use super::lines::meet;
 use super::regression::{Reach, is_named_for};
 use super::related::{self, Closeness, Target};
 use super::site::Site;
 use super::{ChangeLink, FaultCheck, FaultState, direct, fault, needs, stated};
 use crate::behaviour::Part;
+use crate::change::lines::meet;
 
 /// One finding's edits, by their indices.
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use super::anchor::{Anchor, Code};
 use super::clauses::overlap;
 use super::edit::{Edit, Shape};
-use super::lines::{Lines, meet};
 use super::site::{Site, lines_of};
 use super::wording::{mentions, words};
 use crate::behaviour::Part;
+use crate::change::lines::{Lines, meet};
 use crate::python::{ExprKind, StmtKind};
 
 /// Where the finding tells the edits on its lines apart, only those that it means.

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::clauses::{self, Clause, Names};
-use super::lines::{LineDiff, touches};
 use super::site::Site;
 use super::wording::{is_same_code, mentions, words};
 use super::{ChangeLink, MappedChange, imports, inversions, temporaries};
@@ -13,6 +12,7 @@ use crate::behaviour::rules::{
 };
 use crate::behaviour::{self, Difference, Part, Places};
 use crate::change::Comparison;
+use crate::change::lines::{LineDiff, touches};
 use crate::flow::Origin;
 use crate::project::{ModuleId, Project, Role};
 use crate::python::Span;

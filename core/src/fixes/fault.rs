@@ -2,10 +2,10 @@
 
 use super::anchor::Anchor;
 use super::edit::{Edit, Edits, Shape};
-use super::lines::Lines;
 use super::wording::mentions;
 use super::{FaultCheck, FaultState};
 use crate::behaviour::Part;
+use crate::change::lines::Lines;
 use crate::findings::hazards::{self, Claim, Hazard, Verdict};
 use crate::project::ModuleId;
 

@@ -13,7 +13,6 @@ mod fault;
 mod imports;
 mod inversions;
 mod likeness;
-pub(crate) mod lines;
 mod mapping;
 mod needs;
 mod plain;

@@ -2,10 +2,10 @@
 //! not run.
 
 use super::anchor::Anchor;
-use super::lines::{Hunk, LineDiff, Lines, meet, touches};
 use super::wording::{is_same_code, is_telling, words};
 use super::{ChangeLink, FaultCheck, FaultState, MappedChange, stated};
 use crate::change::Change;
+use crate::change::lines::{Hunk, LineDiff, Lines, meet, touches};
 use crate::report::{Location, Side};
 
 /// Findings that a change of no behaviour can mend, in code and in prose.

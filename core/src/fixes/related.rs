@@ -5,11 +5,11 @@ use super::clauses::{Clause, Names, share};
 use super::direct::{cites, cites_value};
 use super::edit::{Edit, Shape};
 use super::likeness::is_container_method;
-use super::lines::meet;
 use super::site::{Site, lines_of};
 use super::wording::{is_telling, mentions, words};
 use crate::behaviour::Part;
 use crate::behaviour::rules::exception_swallowed;
+use crate::change::lines::meet;
 use crate::project::known::is_builtin;
 use crate::python::{ExprKind, Literal, Span, StmtKind, is_keyword};
 

@@ -1,8 +1,8 @@
 //! Where an edit is on one side of the change.
 
 use super::clauses::{self, Clause, Names, overlap};
-use super::lines::Lines;
 use crate::behaviour::{Part, Places};
+use crate::change::lines::Lines;
 use crate::project::{ModuleId, Project};
 use crate::python::{Module, Span};
 

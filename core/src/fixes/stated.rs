@@ -2,8 +2,8 @@
 
 use super::anchor::resolve;
 use super::edit::Edit;
-use super::lines::{Lines, meet};
 use super::site::Site;
+use crate::change::lines::{Lines, meet};
 use crate::change::{Change, Comparison};
 use crate::findings::{Finding, StatedChange};
 use crate::project::Project;

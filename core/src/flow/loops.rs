@@ -13,11 +13,14 @@ pub fn as_comprehensions(body: &mut Term, params: &[&str]) {
         for index in (1..block.parts.len()).rev().filter(|_| block.kind == Kind::Block) {
             let (first, second) = (&block.parts[index - 1], &block.parts[index]);
             let is_private = |stmt: &Term| {
-                let mut targets = stmt.all().filter(|term| term.is(Kind::Binding, "for")).flat_map(|it| it.parts[0].all());
+                let mut targets =
+                    stmt.all().filter(|term| term.is(Kind::Binding, "for")).flat_map(|it| it.parts[0].all());
                 targets.all(|target| match target.kind {
                     Kind::Local => {
                         let name = target.label.as_str();
-                        whole.uses(name) == stmt.uses(name) && !params.contains(&name) && !order::is_captured(stmt, name)
+                        whole.uses(name) == stmt.uses(name)
+                            && !params.contains(&name)
+                            && !order::is_captured(stmt, name)
                     }
                     kind => kind == Kind::Collection,
                 })
@@ -58,7 +61,10 @@ fn filled(start: &Term, stmt: &Term, body: &Term) -> Option<Term> {
             comprehension(label, clauses, vec![item.clone()], stmt)
         }
         (Kind::Assign, [slot, value])
-            if slot.kind == Kind::Subscript && is_own(slot) && is_empty("dict") && order::can_swap(&slot.parts[1], value) =>
+            if slot.kind == Kind::Subscript
+                && is_own(slot)
+                && is_empty("dict")
+                && order::can_swap(&slot.parts[1], value) =>
         {
             comprehension("Dict", clauses, vec![slot.parts[1].clone(), value.clone()], stmt)
         }
@@ -85,7 +91,9 @@ fn searched(stmt: &Term, otherwise: &Term) -> Option<Term> {
 
 /// The loops and tests in front of a loop's one statement, and that statement.
 fn clauses_of(stmt: &Term) -> Option<(Vec<Term>, &Term)> {
-    let is_unmovable = |term: &Term| term.kind == Kind::Other && matches!(term.label.as_str(), ":=" | "await" | "yield" | "yield from");
+    let is_unmovable = |term: &Term| {
+        term.kind == Kind::Other && matches!(term.label.as_str(), ":=" | "await" | "yield" | "yield from")
+    };
     let (mut clauses, mut rest) = (Vec::<Term>::new(), std::slice::from_ref(stmt));
     loop {
         let (test, inner) = match rest {
@@ -101,7 +109,9 @@ fn clauses_of(stmt: &Term) -> Option<(Vec<Term>, &Term)> {
                     _ => return None,
                 }
             }
-            [last] if !clauses.is_empty() && !reads_ahead(&clauses) && !stmt.all().any(is_unmovable) => return Some((clauses, last)),
+            [last] if !clauses.is_empty() && !reads_ahead(&clauses) && !stmt.all().any(is_unmovable) => {
+                return Some((clauses, last));
+            }
             _ => return None,
         };
         let earlier = clauses.pop_if(|clause| clause.kind == Kind::Other).map(|clause| clause.parts);

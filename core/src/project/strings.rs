@@ -81,7 +81,7 @@ impl<'s> Project<'s> {
         &self,
         importer: ModuleId,
         path: &'t str,
-    ) -> Result<Value<'s>, (Value<'s>, &'t str, Member<'s>)> {
+    ) -> Result<Value<'s>, Box<(Value<'s>, &'t str, Member<'s>)>> {
         let mut names = path.split('.');
         let first = self.value_of(self.import_module(importer, 0, names.next().unwrap_or_default()));
         names.try_fold(first, |owner, name| match (&owner, self.attribute(&owner, name)) {
@@ -94,7 +94,7 @@ impl<'s> Project<'s> {
                 Ok(if is_rebound { Value::Unknown } else { Value::Module(submodule) })
             }
             (_, found) if found.exists() => Ok(self.attribute_value(&owner, name)),
-            (_, found) => Err((owner, name, found)),
+            (_, found) => Err(Box::new((owner, name, found))),
         })
     }
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use greenproof_core::report::render::{Format, RenderOptions, render};
-use greenproof_core::rules::{self, ALL, Scope};
+use greenproof_core::rules::{self, ALL};
 
 use crate::{found, of_change};
 

@@ -16,11 +16,11 @@ import { addInit } from "./commands/init.js";
 import { addMutate } from "./commands/mutate.js";
 import { addMutation } from "./commands/mutation.js";
 import { addPlayground } from "./commands/playground.js";
-import { addTraps } from "./commands/traps.js";
 import { addProve } from "./commands/prove.js";
+import { addTraps } from "./commands/traps.js";
 import { addExamples } from "./help.js";
 import { clearProgress } from "./progress.js";
-import { printError } from "./terminal.js";
+import { print, printError } from "./terminal.js";
 import { compileForOneRun } from "./wasm.js";
 
 const BAD_USAGE_OR_INPUT = 2;
@@ -30,6 +30,7 @@ function program(): Command {
     .description("Checks claims about a Python repository against the repository itself.")
     .version(version)
     .showHelpAfterError("Add --help to see the options and some examples.")
+    .configureOutput({ writeOut: (text) => print(Buffer.from(text)) })
     .exitOverride();
   addCheck(root);
   const contract = root.command("contract").description("The public API, and the INTERFACE.md that states it");

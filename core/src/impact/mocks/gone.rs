@@ -30,7 +30,10 @@ pub fn check<'s>(
         Owner::Object(owner) => Ok(project.eval(place.env, owner)),
     };
     let gap = match resolved {
-        Err((owner, step, found)) => gap(&owner, step, &found),
+        Err(failure) => {
+            let (owner, step, found) = *failure;
+            gap(&owner, step, &found)
+        }
         Ok(Value::External(owner)) => match outside_gap(analysis, place, target, &owner) {
             None => return true,
             gap => gap,

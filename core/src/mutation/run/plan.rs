@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use crate::behaviour::{self, rules::test_weakened};
+use crate::change::lines::{LineDiff, touches};
 use crate::change::{Change, Comparison};
-use crate::fixes::lines::{LineDiff, touches};
 use crate::mutation::merge::short_hash;
 use crate::mutation::mutants::{Fault, faults};
 use crate::project::{ModuleId, Project, Role, Sources};

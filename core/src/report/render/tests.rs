@@ -12,7 +12,8 @@ fn found(id: &'static str, severity: Severity, location: Location, message: &str
 }
 
 fn report(diagnostics: Vec<Diagnostic>) -> Report<CheckDetail> {
-    Outcome::new("Checked 2 files.", diagnostics).with(CheckDetail { version_bump: Some(Bump::Major), ..CheckDetail::default() })
+    Outcome::new("Checked 2 files.", diagnostics)
+        .with(CheckDetail { version_bump: Some(Bump::Major), ..CheckDetail::default() })
 }
 
 fn sample() -> Report<CheckDetail> {

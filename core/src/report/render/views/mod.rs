@@ -9,11 +9,11 @@ mod findings;
 mod fixes;
 mod init;
 mod modules;
-mod traps;
 mod mutate;
 mod mutation;
 mod observe;
 mod prove;
+mod traps;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
