@@ -162,7 +162,11 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     let may_be_injected = || {
         project.sources.role(module) == Role::Script
             || name == "_"
-            || was_read_unbound(analysis, module, name)
+            || *analysis
+                .unbound
+                .borrow_mut()
+                .entry((module, name))
+                .or_insert_with(|| was_read_unbound(analysis, module, name))
             || source.source(source.line_span(source.line_of(span.start))).contains("noqa")
             || project.mentioning(name).any(|other| {
                 project.module(other).mentions("builtins")

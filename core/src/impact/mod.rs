@@ -124,13 +124,15 @@ struct Analysis<'a, 's> {
     counts: Counts,
     suspects: possible_caller::Suspects<'s>,
     supplied: RefCell<absence::Supplied>,
+    /// Whether a module read a name without binding it, before the change.
+    unbound: RefCell<FxHashMap<(ModuleId, &'s str), bool>>,
     reads: mocks::ReadIndex<'s>,
 }
 
 impl<'a, 's> Analysis<'a, 's> {
     fn new(project: &'a Project<'s>, mode: Mode<'a, 's>) -> Self {
-        let (faults, counts, suspects, supplied, reads) = Default::default();
-        Self { project, mode, faults, counts, suspects, supplied, reads }
+        let (faults, counts, suspects, supplied, unbound, reads) = Default::default();
+        Self { project, mode, faults, counts, suspects, supplied, unbound, reads }
     }
 
     fn comparison(&self) -> Option<&'a Comparison<'s>> {

@@ -198,7 +198,12 @@ fn explained(pairing: &Pairing, clause: usize, signs: &Signs) -> bool {
         })
     };
     let is_new = |reading: &Reading| reading.has(&[Cue::Now, Cue::NoLonger]) || reading.text.contains("anymore");
-    let mended_there = has(pairing, clause, Trait::Mending) && is_new(reading) && !is_new(pairing.passage);
+    // A fix ends a fault, and working is none.
+    let denies_working = signs.ours.iter().any(|&first| {
+        pairing.link(first).is_none() && ["support", "work"].iter().any(|stem| reading.word(first).starts_with(stem))
+    });
+    let mended_there =
+        has(pairing, clause, Trait::Mending) && is_new(reading) && !is_new(pairing.passage) && !denies_working;
     // "Fixed a bug where it was not sent" beside "Send it".
     let tells_fault = signs.ours.is_empty() || reading.clauses[clause].opener.is_some();
     let mended_here = ours(Trait::Mending)
@@ -230,8 +235,14 @@ fn unreported_end(case: &Case, pairing: &Pairing, clause: usize, signs: &Signs) 
                 .linked(clause)
                 .any(|(token, link)| is_object(link.token) && pairing.ours(token).on(Axis::Path) >= 0)
     });
-    let goes_on =
-        reading.has(&[Cue::Still]) || (reading.has(&[Cue::Now]) && pairing.theirs(0).place.clause != counterpart);
+    // "It no longer lists them" beside "Fixed a bug where it does not list them".
+    let repeats_the_fault = reading.has(&[Cue::NoLonger])
+        && !signs.theirs.is_empty()
+        && !pairing.passage.has(&[Cue::NoLonger])
+        && matches!(pairing.passage.clauses[counterpart].opener, Some(Cue::When | Cue::Relative));
+    let goes_on = repeats_the_fault
+        || reading.has(&[Cue::Still])
+        || (reading.has(&[Cue::Now]) && pairing.theirs(0).place.clause != counterpart);
     let mended = has(pairing, clause, Trait::Mending)
         && goes_on
         && !pairing.passage.has(&[Cue::Still, Cue::Now, Cue::So, Cue::Purpose]);
