@@ -43,3 +43,9 @@ test("what parses but does not compile is a syntax error, and its lookalikes are
   const project = Project.of(Object.fromEntries(cases.map((text, index) => [`${index}.py`, source(text)])));
   assert.match(compare(PARSER, "--compile", project.root), new RegExp(`^${cases.length} files, 0 disagreements`));
 });
+
+test("random scopes, jumps and patterns compile when CPython compiles them, and only then", () => {
+  const { root } = Project.of();
+  execFileSync(tool("python"), ["-B", join(ROOT, "tests", "oracles", "programs.py"), "4000", root]);
+  assert.match(compare(PARSER, "--compile", root), /^4000 files, 0 disagreements/);
+});

@@ -214,6 +214,7 @@ pub struct Case {
     /// The classes and constants that the pattern names.
     pub values: Vec<Expr>,
     pub captures: Vec<Name>,
+    pub matches_anything: bool,
     pub guard: Option<Expr>,
     pub body: Vec<Stmt>,
 }

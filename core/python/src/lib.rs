@@ -13,7 +13,6 @@ mod literal;
 mod lower;
 mod module;
 mod operator;
-mod outer;
 mod problem;
 mod query;
 mod scan;

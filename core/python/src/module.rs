@@ -130,6 +130,12 @@ impl Module {
         })
     }
 
+    /// Where each statement starts that only some scopes allow.
+    pub(super) fn scoped_statements(&self) -> Vec<u32> {
+        let scoped = self.outline().statements.iter().filter(|statement| statement.is_scoped);
+        scoped.map(|statement| statement.span.start).collect()
+    }
+
     /// What keeps the file's declarations from being read. If there is a problem, it has none.
     pub fn outline_problem(&self) -> Option<&Problem> {
         self.outline().problem.as_deref()

@@ -18,6 +18,8 @@ pub struct Statement {
     /// The index of the next statement that is not inside this one's block.
     pub after: u32,
     pub yields: bool,
+    /// Whether it has `await`, `async`, `yield` or `:=`, which only some scopes allow.
+    pub is_scoped: bool,
     /// Whether it may assign to an attribute.
     pub stores_attribute: bool,
 }
@@ -38,7 +40,6 @@ struct Block {
     is_match: bool,
     in_loop: bool,
     in_function: bool,
-    in_plain_function: bool,
     /// The keyword of the compound statement under way, and the latest statement in this block.
     chain: Option<Tok>,
     latest: Option<usize>,
@@ -150,16 +151,16 @@ impl Splitter<'_> {
             return invalid(first.span, "this statement needs a line of its own");
         }
         let index = self.statements.len();
+        let is_scoped =
+            tokens.iter().any(|token| matches!(token.kind, Tok::Await | Tok::Async | Tok::Yield | Tok::Walrus));
         let statement = Statement {
             span: first.span.to(last.span),
             head,
             after: index as u32 + 1,
-            yields: tokens.iter().any(|token| token.kind == Tok::Yield),
+            yields: is_scoped && tokens.iter().any(|token| token.kind == Tok::Yield),
+            is_scoped,
             stores_attribute: stores_attribute(head, tokens),
         };
-        if statement.yields && !self.block.in_function && tokens.iter().all(|token| token.kind != Tok::Lambda) {
-            return invalid(statement.span, "`yield` outside a function");
-        }
         self.check_context(head, first.span)?;
         self.check_follows(Some(head), first.span)?;
         self.statements.push(statement);
@@ -168,12 +169,12 @@ impl Splitter<'_> {
             self.block.chain = Some(head);
         }
         if is_header {
-            self.open_block(index, head, is_async);
+            self.open_block(index, head);
         }
         Ok(())
     }
 
-    fn open_block(&mut self, header: usize, head: Tok, is_async: bool) {
+    fn open_block(&mut self, header: usize, head: Tok) {
         let outer = self.block;
         let is_scope = matches!(head, Tok::Def | Tok::Class);
         self.outer.push(outer);
@@ -182,7 +183,6 @@ impl Splitter<'_> {
             is_match: head == Tok::Match,
             in_loop: matches!(head, Tok::For | Tok::While) || (outer.in_loop && !is_scope),
             in_function: if is_scope { head == Tok::Def } else { outer.in_function },
-            in_plain_function: if is_scope { head == Tok::Def && !is_async } else { outer.in_plain_function },
             ..Block::default()
         };
     }
@@ -232,21 +232,10 @@ impl Splitter<'_> {
     }
 
     fn check_context(&self, head: Tok, span: Span) -> Parsed<()> {
-        let tokens = &self.scanner.tokens;
-        let has = |kind| tokens.iter().find(|token| token.kind == kind);
         match head {
             Tok::Return if !self.block.in_function => invalid(span, "`return` outside a function"),
             Tok::Break | Tok::Continue if !self.block.in_loop => invalid(span, "this statement is outside a loop"),
-            Tok::For | Tok::With if tokens[0].kind == Tok::Async && self.block.in_plain_function => {
-                invalid(span, "this statement is outside an async function")
-            }
-            _ => match has(Tok::Await) {
-                // A generator expression may await anywhere.
-                Some(token) if self.block.in_plain_function && has(Tok::For).is_none() => {
-                    invalid(token.span, "`await` outside an async function")
-                }
-                _ => Ok(()),
-            },
+            _ => Ok(()),
         }
     }
 }

@@ -6,12 +6,22 @@
 use greenproof_python::{Module, ProblemKind};
 
 /// Apart, because the interpreter that runs the tests may be older than 3.13.
-const NEWER: [&str; 5] = [
+const NEWER: [&str; 15] = [
     ". def f():¶ type N = int¶ def g():¶  nonlocal N",
     "! def f():¶ type M = int¶ def g():¶  nonlocal N",
     ". type N[T: int = bool, *Ts = *tuple[int], **P = ...] = T",
     "! type N[T = *int] = T",
     "! def f[*Ts: int](): pass",
+    "! def f[T, *T](): pass",
+    "! class A[T = int, U]: pass",
+    "! type N[T: (x := 1)] = T",
+    "! async def f():¶ type N = await x",
+    "! def f():¶ class A[T]((yield)): pass",
+    "! def f[T](a: [(x := 1) for y in z]): pass",
+    ". def f[T](a=(x := 1), b: (lambda: (y := 1)) = 2): pass",
+    "! def f():¶ T = 1¶ def g[T]():¶  nonlocal T",
+    "! type __debug__ = int",
+    ". f'{1:{2:{3}}}'",
 ];
 
 #[test]
@@ -22,4 +32,10 @@ fn only_what_cpython_refuses_is_a_syntax_error() {
         let expected = (mark == "! ").then_some(ProblemKind::Syntax);
         assert_eq!(module.syntax_error().map(|problem| problem.kind), expected, "{line}");
     }
+}
+
+#[test]
+fn a_notebooks_cell_may_await() {
+    assert_eq!(Module::from_text("# %%\nawait f()\n").syntax_error(), None);
+    assert!(Module::from_text("# %%\ndef g():\n    await f()\n").syntax_error().is_some());
 }

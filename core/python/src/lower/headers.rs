@@ -138,21 +138,20 @@ impl Lowering<'_> {
 
     fn case(&self, node: Tree) -> Parsed<Case> {
         let guard = node.children().find(|part| part.kind() == Kind::IfClause);
+        let pattern = 1..guard.map_or(self.tokens.len() - 1, Tree::first);
         let mut case = Case {
             span: self.tokens[0].span.to(self.tokens[self.tokens.len() - 1].span),
             pattern: String::new(),
             values: Vec::new(),
             captures: Vec::new(),
+            matches_anything: self.check_pattern(pattern.clone())?,
             guard: guard.map(|guard| self.named(self.parts::<1>(guard)?[0])).transpose()?,
             body: Vec::new(),
         };
-        let pattern = 1..guard.map_or(self.tokens.len() - 1, Tree::first);
-        self.check_pattern(pattern.clone())?;
         for index in pattern {
             let (kind, word) = (self.tokens[index].kind, self.word(index));
             match (kind, self.token(index + 1)) {
                 (Tok::Comma, Some(Tok::Close(Bracket::Square | Bracket::Curly))) => continue,
-                (Tok::FormatStart, _) => return invalid(case.span, "a pattern cannot be an f-string"),
                 (Tok::Unpack, _) => self.placed.set(self.placed.get() + 1),
                 (Tok::Name, Some(Tok::Equal)) => {}
                 (Tok::Name, Some(Tok::Open(Bracket::Round))) | (Tok::Dotted, _) => case.values.push(self.atom(index)?),

@@ -1,11 +1,13 @@
 //! Parameters and type parameters.
 
+use rustc_hash::FxHashSet;
+
 use super::{Lowering, Tree};
 use crate::ParameterKind::{KeywordOnly, PositionalOnly, PositionalOrKeyword, VarKeyword, VarPositional};
 use crate::grammar::Kind;
 use crate::problem::{Parsed, invalid};
 use crate::scan::Tok;
-use crate::{Op, Param, ParameterKind, TypeParam};
+use crate::{Op, Param, ParameterKind, TypeParam, compiler};
 
 impl Lowering<'_> {
     pub(super) fn parameters(&self, list: Tree) -> Parsed<Vec<Param>> {
@@ -108,7 +110,18 @@ impl Lowering<'_> {
         }
         match self.token(list.end() - 2) {
             Some(Tok::Colon | Tok::Equal) => self.unexpected(list),
-            _ => Ok(params),
+            _ => self.check_type_parameters(&params, list).map(|()| params),
         }
+    }
+
+    fn check_type_parameters(&self, params: &[TypeParam], list: Tree) -> Parsed<()> {
+        let mut names = FxHashSet::default();
+        if let Some(repeated) = params.iter().find(|param| !names.insert(param.name.trim_start_matches('*'))) {
+            return invalid(self.span(list), format!("type parameter `{}` is repeated", repeated.name));
+        }
+        if params.windows(2).any(|pair| pair[0].default.is_some() && pair[1].default.is_none()) {
+            return invalid(self.span(list), "a type parameter without a default follows one with a default");
+        }
+        params.iter().flat_map(|param| param.bound.iter().chain(&param.default)).try_for_each(compiler::check_type)
     }
 }

@@ -4,6 +4,9 @@ use super::{Piece, PieceRole, Scanner, Tok, Token};
 use crate::Span;
 use crate::problem::{Parsed, invalid};
 
+/// CPython's own limit.
+const MAX_NESTED_FIELDS: u8 = 3;
+
 #[derive(Clone, Copy)]
 pub(super) struct Prefix {
     length: usize,
@@ -18,6 +21,8 @@ struct Quoting {
     width: usize,
     is_raw: bool,
     opening: Span,
+    /// How many fields of this string are open.
+    fields: u8,
 }
 
 impl Scanner<'_> {
@@ -65,7 +70,7 @@ impl Scanner<'_> {
         let quote = self.text.as_bytes()[self.at];
         let width = if self.peek(1) == Some(quote) && self.peek(2) == Some(quote) { 3 } else { 1 };
         self.at += width;
-        let quoting = Quoting { quote, width, is_raw: prefix.is_raw, opening: Span::new(start, self.at) };
+        let quoting = Quoting { quote, width, is_raw: prefix.is_raw, opening: Span::new(start, self.at), fields: 0 };
         if prefix.has_fields {
             self.formatted(quoting)?
         } else {
@@ -118,8 +123,11 @@ impl Scanner<'_> {
     }
 
     fn field(&mut self, quoting: Quoting) -> Parsed<()> {
-        let opening = self.tokens.len();
+        let (opening, quoting) = (self.tokens.len(), Quoting { fields: quoting.fields + 1, ..quoting });
         self.open(Tok::FieldStart)?;
+        if quoting.fields > MAX_NESTED_FIELDS {
+            return invalid(self.tokens[opening].span, "the fields of this f-string's format are nested too deeply");
+        }
         let depth = self.open.len();
         loop {
             self.skip_trivia();
