@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::Result;
-use crate::layers::{LayerNorm, Linear, Residual, columns, gelu, matrix, product, softmax};
+use crate::layers::{FeedForward, LayerNorm, Linear, add, attention, columns, product};
 use crate::weights::{Table, Weights};
 
 /// The fields of `config.json` that shape the encoder.
@@ -42,9 +42,7 @@ struct Layer {
     query: Linear,
     key: Linear,
     value: Linear,
-    attended: Residual,
-    widen: Linear,
-    output: Residual,
+    feed_forward: FeedForward,
 }
 
 impl Encoder {
@@ -55,15 +53,13 @@ impl Encoder {
         let mut positions = table("position", config.max_position_embeddings)?;
         positions.chunks_exact_mut(width).for_each(|row| add(row, &segments));
         let layer = |number| {
-            let name = |part| format!("encoder.layer.{number}.{part}");
-            let square = |part| Linear::load(&weights, &name(part), width, width);
+            let name = format!("encoder.layer.{number}");
+            let square = |part| Linear::load(&weights, &format!("{name}.{part}"), width, width);
             Ok(Layer {
                 query: square("attention.self.query")?,
                 key: square("attention.self.key")?,
                 value: square("attention.self.value")?,
-                attended: Residual::load(&weights, &name("attention.output"), width, width, epsilon)?,
-                widen: Linear::load(&weights, &name("intermediate.dense"), width, wide)?,
-                output: Residual::load(&weights, &name("output"), wide, width, epsilon)?,
+                feed_forward: FeedForward::load(&weights, &name, width, wide, epsilon)?,
             })
         };
         let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
@@ -78,32 +74,20 @@ impl Encoder {
         add(&mut rows, &self.positions);
         rows = self.norm.apply(rows);
         for layer in &self.layers {
-            let attended = layer.attended.apply(&self.attend(layer, &rows), &rows);
-            rows = layer.output.apply(&gelu(layer.widen.apply(&attended)), &attended);
+            rows = layer.feed_forward.apply(&self.attend(layer, &rows), &rows);
         }
         Ok(rows)
     }
 
     fn attend(&self, layer: &Layer, rows: &[f32]) -> Vec<f32> {
         let width = self.config.hidden_size;
-        let (tokens, size) = (rows.len() / width, width / self.config.num_attention_heads);
+        let size = width / self.config.num_attention_heads;
         let (mut queries, keys, values) = (layer.query.apply(rows), layer.key.apply(rows), layer.value.apply(rows));
         let scale = (size as f32).sqrt().recip();
         queries.iter_mut().for_each(|query| *query *= scale);
-        let mut output = vec![0.; rows.len()];
-        for start in (0..width).step_by(size) {
+        attention(&values, width, size, |start| {
             let head = |rows| columns(rows, width, start, size);
-            let mut scores = product(head(&queries), head(&keys).transposed());
-            scores.chunks_exact_mut(tokens).for_each(softmax);
-            let mixed = product(matrix(&scores, tokens), head(&values));
-            for (row, mixed) in output.chunks_exact_mut(width).zip(mixed.chunks_exact(size)) {
-                row[start..start + size].copy_from_slice(mixed);
-            }
-        }
-        output
+            product(head(&queries), head(&keys).transposed())
+        })
     }
-}
-
-pub fn add(sums: &mut [f32], values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }

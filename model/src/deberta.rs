@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::Result;
-use crate::layers::{LayerNorm, Linear, Residual, columns, gelu, matrix, product, softmax};
+use crate::layers::{FeedForward, LayerNorm, Linear, attention, columns, product};
 use crate::weights::{Table, Weights};
 
 /// The fields of `config.json` that shape the encoder.
@@ -58,9 +58,7 @@ struct Layer {
     /// Of the relative positions. They do not depend on the text, so they are projected once.
     position_queries: Vec<f32>,
     position_keys: Vec<f32>,
-    attended: Residual,
-    widen: Linear,
-    output: Residual,
+    feed_forward: FeedForward,
 }
 
 impl Encoder {
@@ -70,8 +68,8 @@ impl Encoder {
         let positions = weights.tensor("deberta.encoder.rel_embeddings.weight", &shape)?;
         let positions = LayerNorm::load(&weights, "deberta.encoder", width, epsilon)?.apply(positions);
         let layer = |number| {
-            let name = |part| format!("deberta.encoder.layer.{number}.{part}");
-            let square = |part| Linear::load(&weights, &name(part), width, width);
+            let name = format!("deberta.encoder.layer.{number}");
+            let square = |part| Linear::load(&weights, &format!("{name}.{part}"), width, width);
             let (query, key) = (square("attention.self.query_proj")?, square("attention.self.key_proj")?);
             Ok(Layer {
                 position_queries: query.apply(&positions),
@@ -79,9 +77,7 @@ impl Encoder {
                 query,
                 key,
                 value: square("attention.self.value_proj")?,
-                attended: Residual::load(&weights, &name("attention.output"), width, width, epsilon)?,
-                widen: Linear::load(&weights, &name("intermediate.dense"), width, wide)?,
-                output: Residual::load(&weights, &name("output"), wide, width, epsilon)?,
+                feed_forward: FeedForward::load(&weights, &name, width, wide, epsilon)?,
             })
         };
         let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
@@ -96,8 +92,7 @@ impl Encoder {
         let buckets: Vec<usize> = (-last..=last).map(|distance| self.config.bucket(distance)).collect();
         let mut rows = self.norm.apply(self.vocabulary.rows(tokens)?);
         for layer in &self.layers {
-            let attended = layer.attended.apply(&self.attend(layer, &rows, &buckets), &rows);
-            rows = layer.output.apply(&gelu(layer.widen.apply(&attended)), &attended);
+            rows = layer.feed_forward.apply(&self.attend(layer, &rows, &buckets), &rows);
         }
         Ok(rows)
     }
@@ -111,8 +106,7 @@ impl Encoder {
         let in_reach = first * width..(first + reached) * width;
         // A score is the sum of three products.
         let scale = (3. * size as f32).sqrt().recip();
-        let mut output = vec![0.; rows.len()];
-        for start in (0..width).step_by(size) {
+        attention(&values, width, size, |start| {
             let head = |rows| columns(rows, width, start, size);
             let mut scores = product(head(&queries), head(&keys).transposed());
             let to_position = product(head(&queries), head(&layer.position_keys[in_reach.clone()]).transposed());
@@ -123,13 +117,8 @@ impl Encoder {
                     *score += to_position[query * reached + bucket] + from_position[key * reached + bucket];
                     *score *= scale;
                 }
-                softmax(row);
             }
-            let mixed = product(matrix(&scores, tokens), head(&values));
-            for (row, mixed) in output.chunks_exact_mut(width).zip(mixed.chunks_exact(size)) {
-                row[start..start + size].copy_from_slice(mixed);
-            }
-        }
-        output
+            scores
+        })
     }
 }

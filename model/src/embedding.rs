@@ -4,7 +4,8 @@ use tokenizers::{EncodeOptions, Tokenizer};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::bert::{Config, Encoder, add};
+use crate::bert::{Config, Encoder};
+use crate::layers::add;
 use crate::weights::Weights;
 
 /// As sentence-transformers reads for MiniLM. The rest of a text is left out.

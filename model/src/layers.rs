@@ -56,22 +56,62 @@ impl LayerNorm {
 }
 
 /// A projection that is added to the layer's input and normalised.
-pub struct Residual {
+struct Residual {
     dense: Linear,
     norm: LayerNorm,
 }
 
 impl Residual {
-    pub fn load(weights: &Weights, name: &str, inputs: usize, width: usize, epsilon: f32) -> Result<Self> {
+    fn load(weights: &Weights, name: &str, inputs: usize, width: usize, epsilon: f32) -> Result<Self> {
         let dense = Linear::load(weights, &format!("{name}.dense"), inputs, width)?;
         Ok(Self { dense, norm: LayerNorm::load(weights, name, width, epsilon)? })
     }
 
-    pub fn apply(&self, rows: &[f32], input: &[f32]) -> Vec<f32> {
+    fn apply(&self, rows: &[f32], input: &[f32]) -> Vec<f32> {
         let mut sum = self.dense.apply(rows);
-        sum.iter_mut().zip(input).for_each(|(sum, input)| *sum += input);
+        add(&mut sum, input);
         self.norm.apply(sum)
     }
+}
+
+/// All that follows attention in one layer.
+pub struct FeedForward {
+    attended: Residual,
+    widen: Linear,
+    output: Residual,
+}
+
+impl FeedForward {
+    pub fn load(weights: &Weights, layer: &str, width: usize, wide: usize, epsilon: f32) -> Result<Self> {
+        Ok(Self {
+            attended: Residual::load(weights, &format!("{layer}.attention.output"), width, width, epsilon)?,
+            widen: Linear::load(weights, &format!("{layer}.intermediate.dense"), width, wide)?,
+            output: Residual::load(weights, &format!("{layer}.output"), wide, width, epsilon)?,
+        })
+    }
+
+    pub fn apply(&self, attention: &[f32], input: &[f32]) -> Vec<f32> {
+        let attended = self.attended.apply(attention, input);
+        self.output.apply(&gelu(self.widen.apply(&attended)), &attended)
+    }
+}
+
+/// Mixes each head's values by its scores. `score` is given the first column of a head, and returns a row for each token.
+pub fn attention(values: &[f32], width: usize, size: usize, score: impl Fn(usize) -> Vec<f32>) -> Vec<f32> {
+    let (tokens, mut output) = (values.len() / width, vec![0.; values.len()]);
+    for start in (0..width).step_by(size) {
+        let mut scores = score(start);
+        scores.chunks_exact_mut(tokens).for_each(softmax);
+        let mixed = product(matrix(&scores, tokens), columns(values, width, start, size));
+        for (row, mixed) in output.chunks_exact_mut(width).zip(mixed.chunks_exact(size)) {
+            row[start..start + size].copy_from_slice(mixed);
+        }
+    }
+    output
+}
+
+pub fn add(sums: &mut [f32], values: &[f32]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }
 
 pub fn gelu(mut values: Vec<f32>) -> Vec<f32> {
@@ -83,7 +123,7 @@ pub fn softmax(values: &mut [f32]) {
     Softmax::new_mut(values).dispatch();
 }
 
-pub fn matrix(values: &[f32], width: usize) -> Matrix<'_> {
+fn matrix(values: &[f32], width: usize) -> Matrix<'_> {
     Matrix::from_data([values.len() / width, width], values)
 }
 
