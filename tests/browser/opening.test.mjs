@@ -4,7 +4,7 @@ import { describe } from "node:test";
 import { check } from "greenproof";
 import { corpus } from "../support/corpus.mjs";
 import { INVALID, Project, under } from "../support/project.mjs";
-import { BROKEN, filesIn, SOUND, understated, zipOf } from "./projects.mjs";
+import { BROKEN, corruptedZip, filesIn, SOUND, understated, zipOf } from "./projects.mjs";
 import { pageTests } from "./site.mjs";
 
 const onPage = pageTests();
@@ -75,6 +75,7 @@ describe("a project", () => {
       [Project.of({ "a.zip": "not a zip" }).path("a.zip"), /damaged, encrypted or no zip/],
       [zipOf({ "../up.py": "" }), /\.\.\/up\.py, which is not a path inside/],
       [zipOf({}), /holds no files/],
+      [corruptedZip(), /damaged.*(CRC|signature)/i],
       [zipOf({ "huge.py": new Uint8Array(257e6) }), /larger than 256 MB/],
       [understated(zipOf({ "bomb.py": new Uint8Array(20e6) })), /the size of bomb\.py is false/],
     ];

@@ -26,6 +26,13 @@ export function understated(path) {
   return path;
 }
 
+/** Alters one byte of a file that is stored without compression. */
+export function corruptedZip() {
+  const bytes = Buffer.from(zipSync({ "a.py": Buffer.from("rate = 1\n") }, { level: 0 }));
+  bytes.write("7", bytes.indexOf("rate = ") + 7);
+  return Project.of({ "a.zip": bytes }).path("a.zip");
+}
+
 export function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
   return Object.fromEntries(paths.map((path) => [path.replaceAll(sep, "/"), readFileSync(join(folder, path))]));

@@ -1,9 +1,9 @@
 // Reads a folder or a zip into an archive, leaving out what the command line would, or reads loose files as text.
 
-import { type UnzipFileInfo, unzipSync } from "fflate";
 import { withoutIgnored } from "../../../wasm/js/host/ignores.js";
 import { dropSkipped } from "../../../wasm/js/host/skipped.js";
 import { type Archive, archiveOf, type Contents } from "../archive.js";
+import { type Source, zipSource } from "./zip.js";
 
 export type Picked = [path: string, file: File][];
 
@@ -12,12 +12,6 @@ export type Reply =
   | { archive: Archive; emptied: string[] }
   | { texts: [name: string, text: string][] }
   | { refused: string };
-
-/** A folder or a zip, listed but not yet read. */
-interface Source {
-  sizes: Map<string, number>;
-  read(paths: string[]): Promise<Contents>;
-}
 
 declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
 
@@ -64,36 +58,7 @@ function folder(picked: Picked): Source {
 
 async function zip(file: File): Promise<Source> {
   if (file.size > MAX_PROJECT_BYTES) throw tooLarge();
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const unzip = (wants: (path: string, entry: UnzipFileInfo) => boolean): Contents => {
-    try {
-      const files = unzipSync(bytes, { filter: (entry) => wants(tidy(entry.name), entry) });
-      return new Map(Object.entries(files).map(([name, content]) => [tidy(name), content]));
-    } catch (cause) {
-      throw new Error(`it is damaged, encrypted or no zip (${(cause as Error).message})`);
-    }
-  };
-  const sizes = new Map<string, number>();
-  let packed = 0;
-  unzip((path, { size, originalSize }) => {
-    packed += size;
-    // The limits go by the stated sizes. Packing never adds much, and honest entries do not overlap.
-    if (size > originalSize * 1.25 + 1024 || packed > bytes.length) throw new Error(`the size of ${path} is false`);
-    if (!path.endsWith("/") && !path.startsWith("__MACOSX/")) sizes.set(path, (sizes.get(path) ?? 0) + originalSize);
-    return false;
-  });
-  const outside = [...sizes.keys()].find((path) => path.split("/").some((part) => /^\.{0,2}$/.test(part)));
-  if (outside !== undefined) throw new Error(`it holds ${outside}, which is not a path inside a folder`);
-  const read = async (paths: string[]) => {
-    const wanted = new Set(paths);
-    return unzip((path) => wanted.has(path));
-  };
-  return { sizes, read };
-}
-
-/** Some Windows tools write backslashes, and `zip -r x.zip ./` can leave the `./`. */
-function tidy(name: string): string {
-  return name.replaceAll("\\", "/").replace(/^\.\/(?=.)/, "");
+  return zipSource(new Uint8Array(await file.arrayBuffer()));
 }
 
 async function project({ sizes, read }: Source): Promise<Reply> {
