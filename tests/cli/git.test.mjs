@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, renameSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, renameSync, symlinkSync, utimesSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { BREAK_CART, BREAK_TAX, CLI, faults, INVALID, Project, SHOP, under } from "../support/project.mjs";
@@ -21,7 +21,19 @@ test("new file times, modes and line endings that git converts are no change", (
   project.write({ "shop/tax.py": null }).git("checkout", ".");
   utimesSync(project.path("shop/tax.py"), 1, 1);
   chmodSync(project.path("shop/cart.py"), 0o755);
+  const index = readFileSync(project.path(".git/index"));
   assert.equal(project.report(["check"]).status, "inconclusive");
+  assert.equal(project.report(["check", "--staged"]).checked.changed, 0);
+  assert.deepEqual(readFileSync(project.path(".git/index")), index, "git was let write its index");
+});
+
+test("a staged edit that the working tree takes back is no change", () => {
+  const project = Project.committed(SHOP).write(BREAK_TAX);
+  project.git("add", ".");
+  assert.deepEqual(check(project), [TAX]);
+  utimesSync(project.path("shop/tax.py"), 1, 1);
+  assert.deepEqual(check(project), [TAX]);
+  assert.equal(project.write(SHOP).report(["check"]).status, "inconclusive");
 });
 
 test("edited, deleted and untracked files are judged, and ignored ones are not", () => {

@@ -1,10 +1,10 @@
 // Claude Code's Stop hook. It cannot loop: it blocks only a stop that the event says is the turn's first.
 
-import { throwIfUnreadable } from "../cli/earlier.js";
 import { changeFrom } from "../cli/project.js";
 import { asGreenproofError, call } from "../engine.js";
 import type { CheckReport } from "../generated.js";
 import { Folder } from "../host/disk.js";
+import { throwIfUnreadable } from "../host/earlier.js";
 
 const ADVICE =
   "Mend those that your edits caused, without waivers or changes to Greenproof's settings. Tell the user of any that remain.";

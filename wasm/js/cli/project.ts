@@ -3,9 +3,9 @@
 import { type Command, Option } from "commander";
 import type { HostChange, HostTree } from "#wasm";
 import type { Folder } from "../host/disk.js";
+import { mustBeReadable } from "../host/earlier.js";
 import { openChange, openTree } from "../host/project.js";
 import type { Snapshot } from "../host/repository.js";
-import { mustBeReadable } from "./earlier.js";
 import { readInput } from "./input.js";
 import { withProgress } from "./progress.js";
 

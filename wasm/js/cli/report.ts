@@ -5,8 +5,8 @@ import type { HostOutput, Rendered } from "#wasm";
 import { type Bindings, call } from "../engine.js";
 import type { Format, RenderOptions } from "../generated.js";
 import type { Folder } from "../host/disk.js";
+import { throwIfUnreadable } from "../host/earlier.js";
 import { placeOf } from "../host/project.js";
-import { throwIfUnreadable } from "./earlier.js";
 import { clearProgress } from "./progress.js";
 import { print, STDOUT, usesColor } from "./terminal.js";
 

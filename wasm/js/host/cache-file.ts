@@ -1,9 +1,10 @@
 // A file in the per-user cache. It only saves time, so one that cannot be read or written is no error.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { replaceFile } from "./atomic.js";
 
 const UNUSED_FOR_MS = 30 * 24 * 3600 * 1000;
 
@@ -33,11 +34,10 @@ export class CacheFile {
   }
 
   save(value: unknown): void {
-    const [folder, draft] = [dirname(this.#path), `${this.#path}.${process.pid}`];
+    const folder = dirname(this.#path);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, serialize(value));
-      renameSync(draft, this.#path);
+      replaceFile(this.#path, serialize(value), { isExpendable: true });
       for (const file of readdirSync(folder).map((name) => join(folder, name))) {
         if (statSync(file).mtimeMs < Date.now() - UNUSED_FOR_MS) rmSync(file);
       }

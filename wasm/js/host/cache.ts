@@ -8,12 +8,12 @@ const NOTHING_YET = new Uint8Array();
 const SHA1_DIGITS = 40;
 
 /** Nothing is loaded until the core first asks. `ids` gives the blob id of each file that is as it is in the index. */
-export function withCache(tree: HostTree, root: string, ids: () => Map<string, string>): HostTree {
+export function withCache(tree: HostTree, root: string, ids: Map<string, string>): HostTree {
   let cache: Cache | undefined;
   // The core remembers a file's facts after it has read the file, which may be long before it first asks for any.
   const early = new Map<string, Uint8Array>();
   const opened = (): Cache => {
-    cache ??= new Cache(root, ids());
+    cache ??= new Cache(root, ids);
     for (const [path, bytes] of early) cache.confirm(path, bytes);
     early.clear();
     return cache;

@@ -19,8 +19,6 @@ export class Git {
   /** Where the folder is in the working tree. */
   readonly prefix: string;
   readonly #env: NodeJS.ProcessEnv;
-  #filtersOff = false;
-
   /** Undefined if no working tree holds the folder. It starts no process to find out. */
   static around(folder: Folder): Git | undefined {
     const { GIT_DIR, GIT_WORK_TREE, GIT_COMMON_DIR, GIT_INDEX_FILE, ...env } = process.env;
@@ -72,8 +70,6 @@ export class Git {
 
   /** Comparing with the working tree passes files through `clean` filters. The user's own, such as LFS, stay on. */
   switchOffFilters(): void {
-    if (this.#filtersOff) return;
-    this.#filtersOff = true;
     const fields = this.fields(["config", "-z", "--list", "--name-only", "--show-scope"]);
     for (let at = 0; at < fields.length; at += 2) {
       const [scope, given = ""] = fields.slice(at, at + 2);

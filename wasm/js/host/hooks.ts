@@ -1,25 +1,13 @@
 // A repository's hooks folder. What goes into it is decided in the core.
 
 import { isUtf8 } from "node:buffer";
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { HostHookFile, HostHooks } from "#wasm";
+import { replaceFile } from "./atomic.js";
 import { type Folder, pathWithin } from "./disk.js";
 import type { Git } from "./git.js";
-import { attempt, draftSuffix } from "./save.js";
+import { attempt } from "./save.js";
 
 /** A larger hook is a program, not a script. */
 const MAX_SCRIPT_BYTES = 1 << 20;
@@ -91,13 +79,5 @@ function isExecutable(file: string): boolean {
 function install(file: string, text: string, keepAs: string | undefined): void {
   mkdirSync(dirname(file), { recursive: true });
   const replaced = keepAs ? undefined : statSync(file, { throwIfNoEntry: false });
-  const draft = `${file}.${draftSuffix()}`;
-  try {
-    writeFileSync(draft, text, { flag: "wx", mode: 0o755 });
-    if (replaced) chmodSync(draft, replaced.mode);
-    if (keepAs) renameSync(file, keepAs);
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  replaceFile(file, text, { mode: replaced?.mode, isExecutable: true, keepAs });
 }

@@ -20,7 +20,7 @@ export interface ChangeSource extends Snapshot {
 }
 
 export function openTree(folder: Folder, snapshot: Snapshot = {}): HostTree {
-  const repository = Repository.open(folder);
+  const repository = Repository.open(folder, { compares: snapshot.staged === true });
   if (repository) return repository.tree(snapshot);
   if (snapshot.staged) throw needsGit("--staged", folder);
   return treeOf(folder, walk(folder));
@@ -30,7 +30,7 @@ export function openChange(folder: Folder, source: ChangeSource): HostChange {
   if (source.before !== undefined) return betweenFolders(new Folder(source.before), folder);
   const gitOption = source.staged ? "--staged" : source.base !== undefined && "--base";
   if (source.patch || (source.all && !gitOption)) return { after: openTree(folder), patch: source.patch };
-  const repository = Repository.open(folder);
+  const repository = Repository.open(folder, { compares: true });
   if (repository) return { ...repository.change(source), uncommitted: !gitOption };
   if (gitOption) throw needsGit(gitOption, folder);
   return { after: treeOf(folder, walk(folder)) };

@@ -33,6 +33,8 @@ interface Difference {
   path: string;
   old: Stored;
   new: Stored;
+  /** The index differs from the base, and the working tree from the index. */
+  mayBeUndone?: boolean;
 }
 
 export interface Snapshot {
@@ -45,14 +47,24 @@ export class Repository {
   readonly #blobs: Blobs;
   readonly #index: IndexRow[] = [];
   readonly #untracked: string[] = [];
+  /** The files whose content differs from the index. */
+  readonly #unstaged = new Set<string>();
 
-  /** Undefined if the folder is outside git, or git ignores all that it holds. */
-  static open(folder: Folder): Repository | undefined {
+  /** Undefined if the folder is outside git, or git ignores all that it holds. A change, or the index, needs `compares`. */
+  static open(folder: Folder, { compares = false } = {}): Repository | undefined {
     const git = Git.around(folder);
     if (!git) return undefined;
     const excludes = SKIPPED_FOLDERS.map((name) => `--exclude=${name}/`);
     try {
-      const rows = git.fields(["ls-files", "-z", "-v", "-cdos", "--exclude-standard", ...excludes]);
+      if (compares) git.switchOffFilters();
+      const rows = git.fields([
+        "ls-files",
+        "-z",
+        "-v",
+        compares ? "-cdosm" : "-cdos",
+        "--exclude-standard",
+        ...excludes,
+      ]);
       return rows.length === 0 && walk(folder).size > 0 ? undefined : new Repository(git, rows);
     } catch (error) {
       if (error instanceof GitRefusal && error.message.includes("not a git repository (or any")) return undefined;
@@ -71,7 +83,9 @@ export class Repository {
       }
       const tab = row.indexOf("\t");
       const [tag = "", mode = "", id = ""] = row.slice(0, tab).split(" ");
-      this.#index.push({ tag, mode, id, path: row.slice(tab + 1) });
+      const path = row.slice(tab + 1);
+      if (tag.toUpperCase() === "C") this.#unstaged.add(path);
+      else this.#index.push({ tag, mode, id, path });
     }
   }
 
@@ -89,35 +103,30 @@ export class Repository {
     for (const path of untracked) before.delete(path);
     const changed = new Set(untracked);
     const suspects = new Set<string>();
-    for (const { path, old, new: now } of this.#sinceBase(base, staged)) {
+    for (const { path, old, new: now, mayBeUndone } of this.#sinceBase(base, staged)) {
       if (old.mode === MODE.absent) before.delete(path);
       else before.set(path, this.#stored(path, old));
       if (!staged && now.mode !== MODE.absent && old.mode !== now.mode) {
         after.set(path, now.mode === MODE.submodule ? this.#stored(path, now) : this.#onDisk(path));
       }
       // Only the bytes can tell whether a file changed along with its mode, or as it left the index.
-      const isCertain = old.mode === now.mode || before.has(path) !== after.has(path);
+      const isCertain = (old.mode === now.mode && !mayBeUndone) || before.has(path) !== after.has(path);
       if (isCertain) changed.add(path);
       else suspects.add(path);
     }
     dropSkipped(before, after);
     const trees = { before: this.#tree(before), after: this.#tree(after) };
-    // A file is as in the index if both are as at the base. Asking so spares git a second look at the working tree.
-    const maybeUnstaged = (): string[] =>
-      staged ? [] : [...changed, ...suspects, ...this.#sinceBase(base, true).map(({ path }) => path)];
-    if (cache) trees.after = this.#cached(trees.after, maybeUnstaged);
+    if (cache) trees.after = this.#cached(trees.after, staged ? [] : [...this.#unstaged, ...changed]);
     const listed = [...changed].filter((path) => !suspects.has(path) && (before.has(path) || after.has(path)));
     return { ...trees, changed: listed, suspects: [...suspects, ...linksIn(before, after)] };
   }
 
-  #cached(tree: HostTree, maybeUnstaged: () => string[]): HostTree {
+  #cached(tree: HostTree, unstaged: string[]): HostTree {
     const isPlain = (row: IndexRow): boolean => row.tag === "H" && row.mode !== MODE.link && row.path.endsWith(".py");
     const ids = new Map(this.#index.filter(isPlain).map((row) => [row.path, row.id]));
     if (ids.size < FILES_WORTH_CACHING) return tree;
-    return withCache(tree, this.#git.folder.root, () => {
-      for (const path of maybeUnstaged()) ids.delete(path);
-      return ids;
-    });
+    for (const path of unstaged) ids.delete(path);
+    return withCache(tree, this.#git.folder.root, ids);
   }
 
   #workingListing(): Listing {
@@ -135,7 +144,8 @@ export class Repository {
   #stagedListing(): Listing {
     const conflict = this.#index.find((row) => row.tag === "M");
     if (conflict) throw new GreenproofError("input", `${conflict.path} has a merge conflict; resolve and stage it`);
-    const unstaged = new Map(this.#againstWorkingTree([]).map((difference) => [difference.path, difference]));
+    const edits = this.#unstaged.size > 0 ? this.#diff("diff-files", "--ita-invisible-in-index") : [];
+    const unstaged = new Map(this.#ofContent(edits).map((difference) => [difference.path, difference]));
     const listing: Listing = new Map();
     for (const row of this.#index) {
       const difference = unstaged.get(row.path);
@@ -148,7 +158,9 @@ export class Repository {
 
   #sinceBase(base: string | undefined, staged: boolean | undefined): Difference[] {
     const since = (commit: string): Difference[] =>
-      staged ? this.#diff(["--cached", commit]) : this.#againstWorkingTree([commit]);
+      staged
+        ? this.#diff("diff-index", "--cached", "--ita-invisible-in-index", commit)
+        : this.#ofContent(this.#diff("diff-index", commit));
     if (base !== undefined && base !== "HEAD") return since(mergeBase(this.#git, base));
     try {
       return since("HEAD");
@@ -159,9 +171,18 @@ export class Repository {
     }
   }
 
-  #againstWorkingTree(args: string[]): Difference[] {
-    this.#git.switchOffFilters();
-    const differences = this.#diff(args);
+  /** Against the working tree, git's plumbing lists a file whose times alone are new. `git diff` would write the index. */
+  #ofContent(listed: Difference[]): Difference[] {
+    const paths = new Set(listed.map(({ path }) => path));
+    const rows = this.#index.filter(({ tag, path }) => tag === "H" && paths.has(path));
+    const ids = new Map(rows.map(({ path, id }) => [path, id]));
+    const differences = listed.flatMap((difference) => {
+      const { path, old, new: now } = difference;
+      const [isStaged, isUnstaged] = [ids.get(path) !== old.id, this.#unstaged.has(path)];
+      return isStaged || isUnstaged || old.mode !== now.mode
+        ? { ...difference, mayBeUndone: isStaged && isUnstaged }
+        : [];
+    });
     return [...differences, ...this.#overlooked(differences)];
   }
 
@@ -185,9 +206,19 @@ export class Repository {
   }
 
   /** Each difference is `:MODE MODE ID ID STATUS`, then the path. */
-  #diff(args: string[]): Difference[] {
+  #diff(command: string, ...args: string[]): Difference[] {
     const plain = ["--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
-    const fields = this.#git.fields(["diff", "--raw", "-z", "--no-abbrev", "--relative", ...plain, ...args, "--", "."]);
+    const fields = this.#git.fields([
+      command,
+      "--raw",
+      "-z",
+      "--no-abbrev",
+      "--relative",
+      ...plain,
+      ...args,
+      "--",
+      ".",
+    ]);
     const differences: Difference[] = [];
     for (let at = 0; at < fields.length; at += 2) {
       const [header = "", path = ""] = fields.slice(at, at + 2);

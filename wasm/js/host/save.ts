@@ -1,23 +1,10 @@
 // Writing to the file system: each file at once or not at all, and never outside the project.
 
-import {
-  chmodSync,
-  closeSync,
-  existsSync,
-  fsyncSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { HostDisk } from "#wasm";
 import { GreenproofError } from "../error.js";
+import { replaceFile } from "./atomic.js";
 import { describe, Folder, pathWithin } from "./disk.js";
 
 const LOCK_WAIT_MS = 1000;
@@ -55,21 +42,9 @@ export function saveOver(folder: Folder, path: string, text: string, earlier: Ui
   );
 }
 
-/** A reader, or a crash, meets the old file or the new one. */
+/** One of our own files, at a path that is known to be safe. */
 export function saveAtOnce(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  writing(file, () => {
-    rmSync(draft, { force: true });
-    const descriptor = openSync(draft, "wx");
-    try {
-      writeFileSync(descriptor, content);
-      fsyncSync(descriptor);
-      renameSync(draft, file);
-    } finally {
-      closeSync(descriptor);
-      rmSync(draft, { force: true });
-    }
-  });
+  writing(file, () => replaceFile(file, content));
 }
 
 /** A turn takes an instant, so a lock that outlasts the wait was left by a run that was killed. */
@@ -89,19 +64,7 @@ function save(folder: Folder, path: string, text: string | Uint8Array, isNew: bo
     throw new Error("something of that name is there, and git ignores it or it is not a file; move it away");
   }
   const file = isNew ? join(madeFolder(folder, dirname(path)), basename(path)) : confined(folder, path);
-  const draft = join(dirname(file), `.${basename(file)}.${draftSuffix()}`);
-  try {
-    writeFileSync(draft, text, { flag: "wx" });
-    if (!isNew) chmodSync(draft, statSync(file).mode);
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-/** Not the process's id, which in a container is that of the run that was killed. */
-export function draftSuffix(): string {
-  return `${Math.random().toString(36).slice(2)}.tmp`;
+  replaceFile(file, text, { mode: isNew ? undefined : statSync(file).mode });
 }
 
 function madeFolder(folder: Folder, path: string): string {

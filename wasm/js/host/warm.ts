@@ -6,6 +6,7 @@ import type { HostChange, HostTree } from "#wasm";
 import { type Bindings, call } from "../engine.js";
 import { GreenproofError } from "../error.js";
 import { Folder } from "./disk.js";
+import { forgetUnreadable, mustBeReadable, onFailedRead, throwIfUnreadable } from "./earlier.js";
 import { type ChangeSource, openChange, openTree } from "./project.js";
 import { Stamps } from "./stamps.js";
 
@@ -23,8 +24,6 @@ export class WarmProject {
   readonly #stamps: Stamps;
   /** Part of a file's version, so that a failure to read it is never kept. */
   readonly #failures = new Map<string, number>();
-  #earlierFailure: unknown;
-
   constructor(given: string) {
     this.folder = new Folder(given);
     this.#stamps = new Stamps(this.folder);
@@ -36,16 +35,15 @@ export class WarmProject {
 
   change(source: ChangeSource): HostChange {
     const change = openChange(this.#reopen(), { ...source, cache: false });
-    const before = change.before && this.#kept(change.before, (failure) => (this.#earlierFailure ??= failure));
+    const before = change.before && this.#kept(mustBeReadable(change.before));
     return { ...change, after: this.#kept(change.after), before };
   }
 
-  /** Without a file's earlier state an edit looks like an addition, so such a run ends in the error. */
   run<T>(work: (wasm: Bindings) => T): T {
-    this.#earlierFailure = undefined;
+    forgetUnreadable();
     const result = call((wasm) => work(wasm));
     call((wasm) => wasm.nextRound());
-    if (this.#earlierFailure) throw this.#earlierFailure;
+    throwIfUnreadable();
     return result;
   }
 
@@ -79,18 +77,9 @@ export class WarmProject {
     return this.folder;
   }
 
-  #kept(tree: HostTree, onFailure?: (failure: unknown) => void): HostTree {
+  #kept(tree: HostTree): HostTree {
     return {
-      ...tree,
-      read: (path) => {
-        try {
-          return tree.read(path);
-        } catch (failure) {
-          this.#failures.set(path, (this.#failures.get(path) ?? 0) + 1);
-          onFailure?.(failure);
-          throw failure;
-        }
-      },
+      ...onFailedRead(tree, (path) => this.#failures.set(path, (this.#failures.get(path) ?? 0) + 1)),
       version: (path) => {
         const [version, failures] = [tree.version?.(path), this.#failures.get(path)];
         return version && failures ? `${version} ${failures}` : version;
