@@ -77,6 +77,33 @@ test("Python past a limit is named, and the rest is checked", () => {
   assert.deepEqual(limits(unchecked), ["chain.py 400", "deep0.py 400", "deep1.py 400", "deep2.py 400", "huge.py 32"]);
 });
 
+test("a statement that repeats a part past the limit is named", () => {
+  const project = Project.of({
+    "branches.py": BRANCHING["elif that assigns"](50_000),
+    "cases.py": BRANCHING.cases(5001),
+    "decorators.py": WIDE.decorators(50_000),
+    "fits.py": WIDE.decorators(5000),
+    "loops.py": `x = [1 ${"for a in b ".repeat(50_000)}]\n`,
+    "parameters.py": WIDE.parameters(50_000),
+    "targets.py": WIDE.targets(50_000),
+  });
+  const { unchecked } = capped(project, "check", 10);
+  const parts = unchecked.map(({ reason }) => reason.match(/more (\w+) than the limit of 5000/)[1]);
+  assert.deepEqual(parts, ["branches", "branches", "decorators", "loops", "parameters", "targets"]);
+});
+
+test("a function of 50,000 statements is checked, and a finding on it is undecided by name", () => {
+  const shapes = ["calls", "temporaries", "updates"].map((name) => [`${name}.py`, LONG[name](50_000)]);
+  const project = Project.of(flipped([...shapes, ["subclasses.py", WIDE.subclasses(20_000)]]));
+  const { diagnostics } = capped(project, "check after --before before --all --refactor", 30);
+  assert.deepEqual(
+    diagnostics.map(({ path }) => path),
+    ["calls.py", "subclasses.py", "temporaries.py", "updates.py"],
+  );
+  const { verdicts } = capped(project, "findings review.txt after --before before", 30);
+  assert.equal(verdicts.filter(({ explanation }) => explanation.includes("limit of 128 KiB")).length, 12);
+});
+
 test("a bomb is refused by name", () => {
   const entities = times(40, (n) => `<!ENTITY a${n + 1} "&a${n};&a${n};">`);
   const namespaces = times(30_000, (n) => `xmlns:a${n}="${n}"`, " ");

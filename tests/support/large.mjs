@@ -10,6 +10,8 @@ const CLAIMS = [
   "`y` is not defined.",
   "This is unreachable.",
 ];
+/** CPython nests no more. */
+const MAX_LOOPS = 20;
 const LAST = "1 / x + y  # <-";
 const TAIL = `def f(x, y):\n    return ${LAST}\n`;
 const body = (text, result = "") => `def f(x, y):\n${indented(text)}\n    return ${result}${LAST}\n`;
@@ -79,7 +81,7 @@ export const DEEP = {
   comprehensions: (depth) => returned(`${"[".repeat(depth)}y${" for y in x]".repeat(depth)}`),
   annotation: (depth) => `def f(x: ${"list[".repeat(depth)}int${"]".repeat(depth)}, y):\n    return ${LAST}\n`,
   "nested conditions": (depth) => body(nested(depth, (n) => `if y > ${n}:`)),
-  "nested loops": (depth) => body(nested(depth, (n) => `for i${n} in y:`)),
+  "nested loops": (depth) => body(nested(Math.min(depth, MAX_LOOPS), (n) => `for i${n} in y:`)),
   "nested functions": (depth) => body(nested(depth, (n) => `def g${n}(y):`)),
   "nested classes": (depth) => `${nested(depth, (n) => `class C${n}:`).replace("y = g(y)", "pass")}\n${TAIL}`,
   diamonds: (depth) =>

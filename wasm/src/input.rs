@@ -21,6 +21,8 @@ export interface HostTree {
   remember?(path: string, facts: Uint8Array): void;
   /** While this stays the same, the file's syntax is kept between calls. It must change whenever the content does. */
   version?(path: string): string | undefined;
+  /** The process ends after this call, so no memory need be freed. */
+  isLastRun?: boolean;
 }
 
 export interface HostFile {
@@ -64,6 +66,8 @@ extern "C" {
     fn versioner(this: &HostTree) -> JsValue;
     #[wasm_bindgen(method)]
     fn version(this: &HostTree, path: &str) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = isLastRun)]
+    fn last_run(this: &HostTree) -> Option<bool>;
 
     #[wasm_bindgen(typescript_type = "HostFile")]
     pub type HostFile;
@@ -113,6 +117,10 @@ impl Source for HostSource {
 
     fn remember(&self, path: &str, facts: &[u8]) {
         self.tree.remember_bytes(path, facts.to_vec());
+    }
+
+    fn is_last_run(&self) -> bool {
+        self.tree.last_run() == Some(true)
     }
 
     fn slot(&self, path: &str) -> Option<Slot> {

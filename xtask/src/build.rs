@@ -45,10 +45,16 @@ pub fn rebuild_site(workspace: &Workspace, options: Options) -> Result<()> {
 }
 
 fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
-    let module = Module { package: "greenproof-wasm", name: "greenproof", typescript: true, optimise };
+    let module = Module { package: "greenproof-wasm", name: "greenproof", typescript: true, has_hints: true, optimise };
     let dist = workspace.root.join("dist");
     // Too slow to use unless optimised, and seldom rebuilt: it does not depend on the core.
-    let model = Module { package: "greenproof-model", name: "model", typescript: true, optimise: Optimise::Speed };
+    let model = Module {
+        package: "greenproof-model",
+        name: "model",
+        typescript: true,
+        has_hints: false,
+        optimise: Optimise::Speed,
+    };
     for module in [module, model] {
         outputs::publish(&wasm::compile(workspace, &module)?, &dist.join("wasm"))?;
     }
@@ -68,7 +74,8 @@ fn package(workspace: &Workspace, optimise: Optimise) -> Result<()> {
 }
 
 fn site(workspace: &Workspace, optimise: Optimise) -> Result<()> {
-    let module = Module { package: "greenproof-playground", name: "playground", typescript: false, optimise };
+    let module =
+        Module { package: "greenproof-playground", name: "playground", typescript: false, has_hints: false, optimise };
     let (app, bundled) = (wasm::compile(workspace, &module)?, workspace.scratch("site"));
     let sources = ["www", "examples", "wasm/js/host", "dist/browser.js", "dist/wasm", "package-lock.json"];
     let step = Step {

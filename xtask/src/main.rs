@@ -2,6 +2,7 @@
 
 mod build;
 mod checks;
+mod hints;
 mod install;
 mod launch;
 mod npm;

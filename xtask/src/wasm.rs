@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::hints;
 use crate::outputs::Step;
 use crate::process::{CommandExt, say};
 use crate::toolchain::WASM_TARGET;
@@ -55,6 +56,8 @@ pub struct Module {
     /// The stem of the output files.
     pub name: &'static str,
     pub typescript: bool,
+    /// Whether it is the analyser, which gets [`hints`].
+    pub has_hints: bool,
     pub optimise: Optimise,
 }
 
@@ -75,7 +78,12 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
     let keep_names = std::env::var_os("GREENPROOF_WASM_NAMES").map(|_| "--debuginfo");
     let step = Step {
         stamp: folder.with_extension("stamp"),
-        inputs: vec![compiled.clone()],
+        inputs: hints::INPUTS
+            .iter()
+            .filter(|_| module.has_hints)
+            .map(|path| workspace.root.join(path))
+            .chain([compiled.clone()])
+            .collect(),
         outputs: vec![folder.clone()],
         settings: format!("{level:?} {FEATURES:?} {keep_names:?}"),
     };
@@ -88,18 +96,20 @@ pub fn compile(workspace: &Workspace, module: &Module) -> Result<PathBuf> {
         bindgen.input_path(&compiled).out_name(module.name).web(true)?.omit_default_module_path(false);
         bindgen.typescript(module.typescript).generate(&folder)?;
 
-        let Some(level) = level else { return Ok(()) };
-        say(format!("optimising {} with wasm-opt {level}", module.package));
         let wasm = folder.join(format!("{}_bg.wasm", module.name));
-        workspace
-            .command("wasm-opt")
-            .args([level, MAX_INLINING])
-            .args(FEATURES)
-            .args(keep_names)
-            .arg(&wasm)
-            .arg("-o")
-            .arg(&wasm)
-            .run()
+        if let Some(level) = level {
+            say(format!("optimising {} with wasm-opt {level}", module.package));
+            let mut wasm_opt = workspace.command("wasm-opt");
+            wasm_opt
+                .args([level, MAX_INLINING])
+                .args(FEATURES)
+                .args(keep_names)
+                .arg(&wasm)
+                .arg("-o")
+                .arg(&wasm)
+                .run()?;
+        }
+        if module.has_hints { hints::add(workspace, &wasm) } else { Ok(()) }
     })?;
     Ok(folder)
 }

@@ -7,14 +7,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
-use super::scan::{Tok, Token};
-use super::shape;
+use super::scan::Token;
+use super::{groups, shape};
 
 /// A long-lived process starts over when it has remembered this many nodes.
 const MAX_REMEMBERED_NODES: usize = 8 << 20;
 
 /// A node of a shape's tree. A tree lists its nodes parents first.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Node {
     pub kind: Kind,
     /// Its tokens, as indices.
@@ -51,22 +51,43 @@ impl Grammar {
     }
 
     fn tree_of(&mut self, tokens: &[Token]) -> ShapeTree {
-        shape::write_shape(tokens, &mut self.shape);
-        if let Some(tree) = self.trees.get(self.shape.as_slice()) {
+        let mut shape = std::mem::take(&mut self.shape);
+        shape::write_shape(tokens, &mut shape);
+        let tree = self.remembered(&shape, Self::assemble);
+        self.shape = shape;
+        tree
+    }
+
+    fn remembered(&mut self, shape: &[u8], build: fn(&mut Self, &[u8]) -> ShapeTree) -> ShapeTree {
+        if let Some(tree) = self.trees.get(shape) {
             return tree.clone();
         }
         if self.remembered_nodes > MAX_REMEMBERED_NODES {
             self.trees.clear();
             self.remembered_nodes = 0;
         }
-        let tree = self.parse(tokens[0].kind);
-        self.remembered_nodes += tree.as_ref().map_or(self.shape.len(), |nodes| nodes.len());
-        self.trees.insert(self.shape.as_slice().into(), tree.clone());
+        let tree = build(self, shape);
+        self.remembered_nodes += tree.as_ref().map_or(shape.len(), |nodes| nodes.len());
+        self.trees.insert(shape.into(), tree.clone());
         tree
     }
 
-    fn parse(&mut self, head: Tok) -> ShapeTree {
-        let (text, starts) = shape::program(&self.shape);
+    fn assemble(&mut self, shape: &[u8]) -> ShapeTree {
+        let groups = groups::of(shape);
+        if groups.is_empty() {
+            return self.parse(shape);
+        }
+        let mut from_parts = || {
+            let frame = self.remembered(&groups::frame(shape, &groups), Self::parse).ok()?;
+            let trees = groups.iter().map(|group| self.remembered(&group.alone(shape), Self::assemble).ok());
+            groups::join(shape, &groups, &frame, &trees.collect::<Option<Vec<_>>>()?)
+        };
+        // Only the whole can tell where an error is.
+        from_parts().map_or_else(|| self.parse(shape), |nodes| Ok(nodes.into()))
+    }
+
+    fn parse(&mut self, shape: &[u8]) -> ShapeTree {
+        let (text, starts) = shape::program(shape);
         let token_at = |offset: usize| starts.partition_point(|&start| start <= offset).saturating_sub(1);
         // Recovering from an error can take quadratic time, and only the first error matters.
         let mut reached = 0;
@@ -84,12 +105,7 @@ impl Grammar {
         if root.has_error() {
             return Err(token_at(first_error(root).start_byte()));
         }
-        let path: &[u32] = match head {
-            Tok::Except => &[0, 1],
-            Tok::Case => &[0, 1, 0],
-            Tok::Decorator => &[0, 0],
-            _ => &[0],
-        };
+        let path = shape::path_in_program(shape);
         let statement = path.iter().try_fold(root, |node, &index| node.named_child(index)).ok_or(0_usize)?;
         Ok(self.flatten(statement, &starts, text.len()))
     }
@@ -196,4 +212,33 @@ kinds! {
     Lambda = "lambda",
     Await = "await",
     Yield = "yield",
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scan::Scanner;
+
+    #[test]
+    fn a_tree_that_is_joined_from_groups_is_that_of_the_whole() {
+        let statements = [
+            "a = f(b, [c, d], k=g(*e, **h))[i:j, ::k](x for x in y)",
+            "[a, (b, *c)], d[e + f] = {g: (h := i), **j}, {k for k in (l, m)}",
+            "def f[T: g(a, b)](a: list[int, str] = (1, 2), *b: *c[d, e]) -> h[i, j]:",
+            "with (a(b, c) as (d, e), f):",
+            "async for a, (b, c) in f'{d + e:{g(h, i)}} {j}':",
+            "except (a, b) as c:",
+            "@a(lambda b=(c, d): (yield e, f))",
+            "f(g(a, b), h(c, d))",
+        ];
+        for text in statements {
+            let (mut scanner, mut shape) = (Scanner::new(text), Vec::new());
+            scanner.statement(0, false).unwrap();
+            shape::write_shape(&scanner.tokens, &mut shape);
+            let mut grammar = Grammar::new();
+            let joined = grammar.assemble(&shape).unwrap();
+            assert!(grammar.trees.len() > 1, "{text} was not cut");
+            assert_eq!(joined, grammar.parse(&shape).unwrap(), "{text}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Python source as typed syntax.
 //!
 //! `scan` cuts text into tokens and `statements` nests them by indentation. tree-sitter parses each
-//! distinct `shape` of statement once (`grammar`), `lower` types the result, and `blocks` joins it up.
+//! distinct `shape` of statement once (`grammar`, `groups`), `lower` types the result, and `blocks` joins it up.
 
 mod ast;
 mod blocks;
@@ -9,12 +9,14 @@ mod comments;
 mod compiler;
 mod decode;
 mod grammar;
+mod groups;
 mod literal;
 mod lower;
 mod module;
 mod operator;
 mod problem;
 mod query;
+mod repeats;
 mod scan;
 mod shape;
 mod statements;
@@ -28,7 +30,7 @@ pub use decode::source_encoding;
 pub use literal::string_repr;
 pub use module::Module;
 pub use problem::{Problem, ProblemKind};
-pub use query::{argument, docstring, dotted, is_dunder, is_identifier, is_keyword, keyword, positional};
+pub use query::{argument, docstring, dotted, is_dunder, is_identifier, is_keyword, keyword, last_name, positional};
 pub use scan::in_word;
 pub use unparse::{ParameterText, parameter_list, unparse, unparse_args, unparse_type_params};
 pub use vocabulary::WordFilter;

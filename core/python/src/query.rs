@@ -143,3 +143,8 @@ pub fn is_dunder(name: &str) -> bool {
 pub fn dotted(parent: &str, name: &str) -> Name {
     if parent.is_empty() { name.into() } else { [parent, ".", name].into_iter().collect() }
 }
+
+/// `sleep` for `time.sleep`.
+pub fn last_name(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
+}

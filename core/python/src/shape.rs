@@ -10,6 +10,7 @@ use super::scan::{Bracket, Tok, Token};
 const HIDDEN: u8 = b'_';
 /// An atom that the grammar reads as a number.
 const NUMBER: u8 = b'0';
+pub const ATOM: u8 = b'x';
 
 pub fn write_shape(tokens: &[Token], shape: &mut Vec<u8>) {
     shape.clear();
@@ -70,6 +71,35 @@ fn disguise_type_parameters(tokens: &[Token], shape: &mut [u8], start: usize) {
     }
 }
 
+pub fn opens(code: u8) -> bool {
+    matches!(code, b'(' | b'[' | b'{')
+}
+
+pub fn closes(code: u8) -> bool {
+    matches!(code, b')' | b';' | b']' | b'}')
+}
+
+pub fn closer_of(opener: u8) -> u8 {
+    match opener {
+        b'(' => b')',
+        b'[' => b']',
+        _ => b'}',
+    }
+}
+
+pub fn ends_operand(code: u8) -> bool {
+    matches!(code, ATOM | NUMBER | b')' | b']' | b'}')
+}
+
+/// How many brackets deep they start to hold expressions, and not parameters, imports or patterns.
+pub fn first_plain_level(shape: &[u8]) -> Option<usize> {
+    match spelling(shape[usize::from(shape[0] == code(Tok::Async) && shape.len() > 1)]) {
+        "case" | "from" | "import" => None,
+        "def" | "class" | "type" | "with" => Some(1),
+        _ => Some(0),
+    }
+}
+
 /// The smallest program that holds the shape, and the offset at which each token starts in it.
 pub fn program(shape: &[u8]) -> (String, Vec<usize>) {
     let (before, after) = match spelling(shape[0]) {
@@ -96,6 +126,16 @@ pub fn program(shape: &[u8]) -> (String, Vec<usize>) {
         text.push_str(word);
     }
     (text + after + "\n", starts)
+}
+
+/// The children that lead from the root of that program's tree to the shape.
+pub fn path_in_program(shape: &[u8]) -> &'static [u32] {
+    match spelling(shape[0]) {
+        "except" => &[0, 1],
+        "case" => &[0, 1, 0],
+        "@" => &[0, 0],
+        _ => &[0],
+    }
 }
 
 /// Shows the atoms of plain expressions as numbers. A name might start an assignment's target, and tree-sitter

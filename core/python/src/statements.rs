@@ -4,7 +4,7 @@
 
 use super::problem::{Parsed, invalid};
 use super::scan::{Bracket, Ending, Scanner, Tok, Token};
-use super::{Op, Span};
+use super::{Op, Span, repeats};
 
 /// CPython's own limit.
 const MAX_INDENTS: usize = 100;
@@ -43,6 +43,8 @@ struct Block {
     /// The keyword of the compound statement under way, and the latest statement in this block.
     chain: Option<Tok>,
     latest: Option<usize>,
+    /// How many statements in a row have started as the latest does.
+    run: usize,
 }
 
 struct Splitter<'t> {
@@ -163,6 +165,9 @@ impl Splitter<'_> {
         };
         self.check_context(head, first.span)?;
         self.check_follows(Some(head), first.span)?;
+        let is_like_latest = self.block.latest.is_some_and(|latest| self.statements[latest].head == head);
+        self.block.run = if is_like_latest { self.block.run + 1 } else { 1 };
+        repeats::check(head, tokens, self.block.run, first.span)?;
         self.statements.push(statement);
         self.block.latest = Some(index);
         if !matches!(head, Tok::Elif | Tok::Else | Tok::Except | Tok::Finally) {

@@ -8,7 +8,7 @@ use super::surface::KEEP_MARKS;
 use crate::change::Comparison;
 use crate::project::mentions::Words;
 use crate::project::{BindingKind, Form, ModuleId, Project, Role};
-use crate::python::{Name, visit};
+use crate::python::{Name, last_name, visit};
 
 #[derive(Default)]
 pub struct Affected {
@@ -100,10 +100,7 @@ fn may_expose(project: &Project, module: ModuleId, names: &Words, bases: &Words)
 }
 
 fn stars_from(project: &Project, module: ModuleId, affected: &BTreeSet<Name>) -> bool {
-    let may_name = |line: &str| {
-        line.contains(". import")
-            || affected.iter().any(|name| line.contains(name.rsplit('.').next().unwrap_or_default()))
-    };
+    let may_name = |line: &str| line.contains(". import") || affected.iter().any(|name| line.contains(last_name(name)));
     project.sources.star_imports(module).any(may_name)
         && project.scope(module).stars.iter().any(|star| {
             let BindingKind::From(import) = star.kind else { return false };
@@ -121,7 +118,7 @@ fn add_derived_names(project: &Project, module: ModuleId, names: &mut Words, bas
             let mut origins = Vec::new();
             match binding.kind {
                 BindingKind::From(import) => origins.push(import.alias.name.as_str()),
-                BindingKind::Import(alias) => origins.extend(alias.name.rsplit('.').next()),
+                BindingKind::Import(alias) => origins.extend([last_name(&alias.name)]),
                 BindingKind::Variable { value: Some(value), .. } => {
                     origins.extend(value.without_subscript().last_name())
                 }

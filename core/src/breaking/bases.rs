@@ -2,8 +2,8 @@
 
 use super::Differ;
 use crate::api::is_public_member;
-use crate::project::known::last_name;
 use crate::project::{Ancestor, ClassInfo, ClassRef, Member, ModuleId, Value, known};
+use crate::python::last_name;
 
 /// Bases that say nothing to `isinstance`, or nothing that users rely on.
 const MARKER_BASES: [&str; 4] = ["abc.ABC", "typing.Generic", "typing.Protocol", "typing.TypedDict"];

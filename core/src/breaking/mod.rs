@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::api::Affected;
 use crate::change::Comparison;
 use crate::project::{ModuleId, Project};
-use crate::python::Span;
+use crate::python::{Span, last_name};
 use crate::report::{Diagnostic, Rule, Severity, Unchecked};
 
 pub static RULE: Rule = Rule {
@@ -122,7 +122,7 @@ impl Path {
     }
 
     fn name(&self) -> &str {
-        self.local.rsplit('.').next().unwrap_or_default()
+        last_name(&self.local)
     }
 
     /// A variable that holds an instance of this class.

@@ -6,7 +6,7 @@ use super::{Break, Differ, Path};
 use crate::api::{Exposed, public_names};
 use crate::project::mentions::Words;
 use crate::project::{Form, Member, ModuleId, Project};
-use crate::python::{Expr, Span};
+use crate::python::{Expr, Span, last_name};
 
 /// What these make serves the module's own code, whatever its name.
 const SCAFFOLDING: [&str; 4] = ["typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple", "logging.getLogger"];
@@ -90,7 +90,7 @@ fn offered_names<'s>(project: &Project<'s>, module: ModuleId) -> Vec<Exposed<'s>
     let is_scaffolding = |exposed: &Exposed<'s>| {
         let Member::Bound(symbol) = &exposed.member else { return false };
         let maker = symbol.primary().value().and_then(Expr::as_call).map(|(callee, _)| callee);
-        let may_be = |callee: &&Expr| SCAFFOLDING.iter().any(|path| path.rsplit('.').next() == callee.last_name());
+        let may_be = |callee: &&Expr| SCAFFOLDING.iter().any(|path| Some(last_name(path)) == callee.last_name());
         maker.filter(may_be).is_some_and(|callee| SCAFFOLDING.contains(&project.eval(&symbol.env, callee).external()))
             && is_listed(project, symbol.module(), exposed.name) != Some(true)
     };

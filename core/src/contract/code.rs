@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::api::{self, Entry, EntryKind, Object};
 use crate::project::{Ancestor, Member, ModuleId, Project, Role};
-use crate::python::Span;
+use crate::python::{Span, last_name};
 use crate::report::Location;
 
 /// The decorators that change how something is used. Others are the implementation's business.
@@ -167,12 +167,8 @@ fn declarations(entry: &Entry, name: &str) -> Vec<String> {
 }
 
 fn decorators(entry: &Entry) -> Vec<&'static str> {
-    let has = |wanted: &&str| {
-        entry
-            .decorators
-            .iter()
-            .any(|written| written.split('(').next().and_then(|path| path.rsplit('.').next()) == Some(wanted))
-    };
+    let has =
+        |wanted: &&str| entry.decorators.iter().any(|written| written.split('(').next().map(last_name) == Some(wanted));
     let mut stated = Vec::new();
     if entry.kind == EntryKind::Property {
         stated.push(if has(&"cached_property") { "cached_property" } else { "property" });

@@ -1,7 +1,7 @@
 //! A declaration as a contract writes it: Python's own, but with a dotted name and on one line.
 
 use crate::python::{
-    Expr, ExprKind, Module, Op, ParameterKind, StmtKind, is_identifier, is_keyword, unparse, unparse_args,
+    Expr, ExprKind, Module, Op, ParameterKind, StmtKind, is_identifier, is_keyword, last_name, unparse, unparse_args,
     unparse_type_params,
 };
 
@@ -67,7 +67,7 @@ impl<'a> Head<'a> {
                 "def" => keyword = Some(Form::Callable),
                 "class" => keyword = Some(Form::Class),
                 "property" | "classmethod" | "staticmethod" if !after.starts_with('=') => decorators.push(word),
-                _ if word.starts_with('@') => decorators.push(word[1..].rsplit('.').next().unwrap_or_default()),
+                _ if word.starts_with('@') => decorators.push(last_name(&word[1..])),
                 _ => break,
             }
             rest = after.trim_start();

@@ -28,6 +28,11 @@ pub trait Source {
     fn slot(&self, _path: &str) -> Option<Slot> {
         None
     }
+
+    /// Whether the process ends with this run, so that freeing memory would only cost time.
+    fn is_last_run(&self) -> bool {
+        false
+    }
 }
 
 impl Source for BTreeMap<String, Vec<u8>> {

@@ -1,11 +1,16 @@
 //! Relative paths with `/`, where the root folder is the empty string.
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last_slash(path).map_or(0, |slash| slash + 1)..]
+}
+
+/// On short texts `str::rfind` is several times slower.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 pub fn join(folder: &str, name: &str) -> String {

@@ -34,6 +34,9 @@ impl<'m> Claims<'m> {
 
     /// `None` if it makes no claim of a known kind.
     pub fn check(&self, site: &Site, quote: Option<&str>) -> Option<Checked> {
+        if let Some(why) = site.refusal() {
+            return Some(Checked { answer: Answer::undecided(why), names: Vec::new() });
+        }
         let claim =
             |message, category| Claim { module: site.module, lines: site.lines.clone(), message, category, quote };
         let (mut answers, mut names, mut settled) = (Vec::new(), Vec::new(), Vec::new());

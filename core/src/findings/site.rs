@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 
 use crate::project::mentions::Words;
 use crate::project::{Condition, Env, FunctionRef, ModuleId, Place, Project};
-use crate::python::{Expr, Module, Span, Stmt, StmtKind, visit};
+use crate::python::{Expr, ExprKind, Module, Span, Stmt, StmtKind, visit};
 use crate::report::Location;
 
 /// How many lines off a finding may be and still mean this code.
 pub const NEAR: u32 = 3;
+/// Many questions are asked of each statement about all the others.
+const MAX_SCOPE_BYTES: usize = 128 << 10;
 
 #[derive(Clone)]
 pub struct Site<'a, 's> {
@@ -127,6 +129,27 @@ impl<'s> Site<'_, 's> {
         }
         let def = found?;
         Some(FunctionRef { module: self.module, def, owner: self.project.env_at(self.module, def.span).class() })
+    }
+
+    /// Why no claim is judged here, if none is.
+    pub fn refusal(&self) -> Option<String> {
+        (self.scope_bytes() > MAX_SCOPE_BYTES)
+            .then(|| format!("The code around it is longer than the limit of {} KiB.", MAX_SCOPE_BYTES >> 10))
+    }
+
+    /// The size of the function that holds the first line, or else of the module's code outside definitions and tables.
+    fn scope_bytes(&self) -> usize {
+        if let Some(function) = self.function() {
+            return function.def.span.range().len();
+        }
+        let is_code = |stmt: &&Stmt| match &stmt.kind {
+            StmtKind::Function(_) | StmtKind::Class(_) => false,
+            StmtKind::Assign { value: Some(value), .. } => {
+                value.as_items().is_none() && !matches!(value.kind, ExprKind::Dict(_) | ExprKind::Literal(_))
+            }
+            _ => true,
+        };
+        self.source().top_level().iter().filter(is_code).map(|stmt| stmt.span.range().len()).sum()
     }
 
     /// Visits the lines and the code around them, parsing no other function where it can.

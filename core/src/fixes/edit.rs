@@ -15,7 +15,7 @@ use crate::change::Comparison;
 use crate::change::lines::{LineDiff, touches};
 use crate::flow::Origin;
 use crate::project::{ModuleId, Project, Role};
-use crate::python::Span;
+use crate::python::{Span, last_name};
 use crate::report::Rule;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl<'c, 's> Edits<'c, 's> {
         let constants: Vec<&str> =
             all.iter().filter(|edit| edit.is_constant()).flat_map(|edit| edit.site().names.writes.clone()).collect();
         all.retain(|edit| {
-            let name = edit.site().text().rsplit('.').next().unwrap_or_default();
+            let name = last_name(edit.site().text());
             edit.shape != Shape::Displaced || !constants.contains(&name)
         });
         Self { comparison, all, compared: diff.compared }
@@ -163,7 +163,7 @@ impl<'s> Edit<'s> {
 
     /// The last name of the function, class or variable that holds it.
     pub fn owner(&self) -> &str {
-        self.difference.symbol.rsplit('.').next().unwrap_or_default()
+        last_name(&self.difference.symbol)
     }
 
     /// Whether it changes the value of a module's or a class's variable.

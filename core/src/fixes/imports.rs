@@ -1,5 +1,7 @@
 //! Imports that came or went. The behaviour diff shows most of them only through the code that uses them.
 
+use rustc_hash::FxHashSet;
+
 use super::clauses::overlap;
 use crate::behaviour::{Difference, Part, Places};
 use crate::change::Comparison;
@@ -17,7 +19,8 @@ pub fn unreported(comparison: &Comparison, known: &[Difference]) -> Vec<Differen
         }
         let (was, is) = (imports(earlier, old), imports(later, new));
         for (own, others, is_new) in [(&was, &is, false), (&is, &was, true)] {
-            for (text, alias) in own.iter().filter(|(text, _)| others.iter().all(|(other, _)| other != text)) {
+            let others: FxHashSet<_> = others.iter().map(|(text, _)| text).collect();
+            for (text, alias) in own.iter().filter(|(text, _)| !others.contains(text)) {
                 let origin = Origin { module: if is_new { new } else { old }, span: alias.span };
                 let is_known = |difference: &Difference| {
                     let exact = if is_new { difference.after.exact } else { difference.before.exact };

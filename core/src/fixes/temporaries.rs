@@ -3,6 +3,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use rustc_hash::FxHashSet;
+
 use super::clauses::{self, overlap};
 use crate::behaviour::rules::{constant_change, operator_change};
 use crate::behaviour::{Difference, Part, Places};
@@ -27,14 +29,13 @@ pub fn unreported(comparison: &Comparison, known: &[Difference]) -> Vec<Differen
         let Some((old, new)) = first.before.definition.zip(first.after.definition) else { continue };
         let was = assignments(comparison.before.module(old.module), old);
         let is = assignments(comparison.after.module(new.module), new);
-        let is_only_in = |one: &Assignment, others: &[Assignment]| others.iter().all(|other| other.text != one.text);
-        for now in is.iter().filter(|now| is_only_in(now, &was)) {
+        let lost = only_in(&was, &is);
+        for now in only_in(&is, &was) {
             let is_known = |other: &Difference| {
                 other.after.exact.is_some_and(|exact| exact.module == new.module && overlap(exact.span, now.value.span))
             };
-            let is_earlier =
-                |old: &&Assignment| old.name == now.name && old.outline == now.outline && is_only_in(old, &is);
-            let Some(earlier) = was.iter().find(is_earlier).filter(|_| !same.iter().any(is_known)) else { continue };
+            let is_earlier = |old: &&&Assignment| old.name == now.name && old.outline == now.outline;
+            let Some(earlier) = lost.iter().find(is_earlier).filter(|_| !same.iter().any(is_known)) else { continue };
             let at = |places: Places, origin| Places { exact: Some(origin), statement: Some(origin), ..places };
             found.push(Difference {
                 rule: Some(if earlier.literals == now.literals {
@@ -51,6 +52,11 @@ pub fn unreported(comparison: &Comparison, known: &[Difference]) -> Vec<Differen
         }
     }
     found
+}
+
+fn only_in<'a, 's>(own: &'a [Assignment<'s>], others: &[Assignment]) -> Vec<&'a Assignment<'s>> {
+    let others: FxHashSet<_> = others.iter().map(|other| &other.text).collect();
+    own.iter().filter(|one| !others.contains(&one.text)).collect()
 }
 
 fn assignments(source: &Module, function: Origin) -> Vec<Assignment<'_>> {

@@ -1,5 +1,6 @@
 //! Turns expressions and functions into terms.
 
+use super::sight::Sight;
 use super::{Kind, Origin, Term, assertions, idioms, operators};
 use crate::project::{Binding, Env, FunctionRef, ModuleId, Project, Role, Scope, Symbol};
 use crate::python::{
@@ -39,8 +40,7 @@ pub struct Builder<'b, 's> {
     pub(super) project: &'b Project<'s>,
     pub(super) lens: &'b dyn Lens<'s>,
     pub(super) env: Env<'s>,
-    /// The variables in sight, innermost last, and the label of each. A name that an import binds has none.
-    pub(super) variables: Vec<(&'s str, Option<Name>)>,
+    pub(super) variables: Sight<'s>,
     /// The helpers that are being inlined.
     pub(super) callers: Vec<FunctionRef<'s>>,
     pub(super) inlined: Vec<FunctionRef<'s>>,
@@ -62,7 +62,7 @@ impl<'b, 's> Builder<'b, 's> {
             project,
             lens,
             env,
-            variables: Vec::new(),
+            variables: Sight::default(),
             callers: Vec::new(),
             inlined: Vec::new(),
             attempts: 0,
@@ -101,15 +101,16 @@ impl<'b, 's> Builder<'b, 's> {
     pub(super) fn inside<T>(&mut self, def: &'s Function, suffix: &str, build: impl FnOnce(&mut Self) -> T) -> T {
         let env = self.project.function_env(&self.env, def);
         let scope: &Scope<'s> = env.scope().unwrap_or_else(|| self.project.scope(self.module()));
-        let depth = self.variables.len();
+        let depth = self.variables.depth();
         let own = scope.names().filter(|name| !scope.outer_names.contains(name));
-        self.variables.extend(own.map(|name| {
-            (name, (!scope.history(name).iter().any(Binding::is_import)).then(|| [name, suffix].into_iter().collect()))
-        }));
+        for name in own {
+            let is_imported = scope.history(name).iter().any(Binding::is_import);
+            self.variables.add(name, (!is_imported).then(|| [name, suffix].into_iter().collect()));
+        }
         let outer = std::mem::replace(&mut self.env, env);
         let built = build(self);
         self.env = outer;
-        self.variables.truncate(depth);
+        self.variables.return_to(depth);
         built
     }
 
@@ -308,22 +309,19 @@ impl<'b, 's> Builder<'b, 's> {
 
     /// These variables are numbered, so their names never matter.
     fn with_variables<T>(&mut self, names: impl Iterator<Item = &'s str>, build: impl FnOnce(&mut Self) -> T) -> T {
-        let depth = self.variables.len();
-        let numbered = self
-            .variables
-            .iter()
-            .filter(|(_, label)| label.as_ref().is_some_and(|label| label.starts_with('#')))
-            .count();
+        let depth = self.variables.depth();
+        let numbered = self.variables.numbered;
         let mut scope = Scope::default();
-        for (index, name) in names.enumerate() {
-            self.variables.push((name, Some(format!("#{}", numbered + index).into())));
+        for name in names {
+            self.variables.add(name, Some(format!("#{}", self.variables.numbered).into()));
+            self.variables.numbered += 1;
             scope.bind(name, Binding::temporary(Span::default()));
         }
         let inner = self.env.inline(scope);
         let outer = std::mem::replace(&mut self.env, inner);
         let built = build(self);
-        self.env = outer;
-        self.variables.truncate(depth);
+        (self.env, self.variables.numbered) = (outer, numbered);
+        self.variables.return_to(depth);
         built
     }
 

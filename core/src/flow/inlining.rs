@@ -231,8 +231,7 @@ impl<'s> Builder<'_, 's> {
             ([self.callers.as_slice(), &[function]].concat(), std::mem::take(&mut self.inlined));
         inner.attempts = self.attempts;
         // The helper's comprehensions go on from the numbers of those around the call.
-        let numbered = self.variables.iter().filter(|(_, label)| label.as_ref().is_some_and(|it| it.starts_with('#')));
-        inner.variables = numbered.map(|(_, label)| ("", label.clone())).collect();
+        inner.variables.numbered = self.variables.numbered;
         let defaults: Vec<_> =
             function.def.params.iter().map(|param| param.default.as_ref().map(|default| inner.expr(default))).collect();
         let mut body = inner.inside(function.def, &suffix, |inner| {

@@ -16,6 +16,7 @@ mod operators;
 mod order;
 mod passing;
 pub mod paths;
+mod sight;
 mod simplify;
 mod statements;
 mod steps;

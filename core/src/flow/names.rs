@@ -13,7 +13,7 @@ const MAX_CONSTANT_CHAIN: u32 = 4;
 impl<'s> Builder<'_, 's> {
     /// A name that is being bound.
     pub(super) fn variable(&self, name: &str, span: Span) -> Term {
-        match self.label_of(name) {
+        match self.variables.label(name) {
             Some(label) => Term::leaf(Kind::Local, label, self.origin(span)),
             None => Term::leaf(Kind::Global, self.global_label(name), self.origin(span)),
         }
@@ -29,10 +29,6 @@ impl<'s> Builder<'_, 's> {
             _ if self.env.function().is_some() && is_declared() => self.lens.path(dotted(&info.name, name)),
             _ => name.into(),
         }
-    }
-
-    fn label_of(&self, name: &str) -> Option<Name> {
-        self.variables.iter().rfind(|(variable, _)| *variable == name)?.1.clone()
     }
 
     /// What is assigned to or deleted. A constant's value never stands in for it.
@@ -64,7 +60,7 @@ impl<'s> Builder<'_, 's> {
 
     fn resolved(&mut self, expr: &'s Expr) -> Option<Term> {
         let (project, origin) = (self.project, self.origin(expr.span));
-        let is_local = self.label_of(expr.root_name()?).is_some();
+        let is_local = self.variables.label(expr.root_name()?).is_some();
         let member = match expr.as_attribute() {
             None if is_local => return None,
             None => project.lookup(&self.env, expr),

@@ -216,13 +216,10 @@ impl<'s> Builder<'_, 's> {
         let mut parts = self.exprs(&def.decorators);
         parts.extend(self.arguments(&def.args));
         let inner = self.project.env_inside(&self.env, stmt);
-        let depth = self.variables.len();
+        let depth = self.variables.depth();
         // The names that its body binds become attributes, so they are not variables that could be renamed.
         let members = inner.scope().into_iter().flat_map(|scope| scope.names());
-        let members: Vec<_> = members
-            .filter(|name| !self.variables.iter().any(|(outer, _)| outer == name))
-            .map(|name| (name, None))
-            .collect();
+        let members: Vec<_> = members.filter(|name| !self.variables.has(name)).collect();
         parts.extend(
             inner
                 .scope()
@@ -230,11 +227,11 @@ impl<'s> Builder<'_, 's> {
                 .flat_map(|scope| scope.names())
                 .map(|name| Term::leaf(Kind::Other, name, self.origin(def.name_span))),
         );
-        self.variables.extend(members);
+        members.into_iter().for_each(|name| self.variables.add(name, None));
         let outer = std::mem::replace(&mut self.env, inner);
         parts.push(self.block(&def.body, def.span));
         self.env = outer;
-        self.variables.truncate(depth);
+        self.variables.return_to(depth);
         let origin = self.origin(def.span);
         Term::of(
             Kind::Assign,

@@ -1,7 +1,7 @@
 //! One tree type for statements and expressions, so that comparing and searching are written once.
 
 use crate::project::ModuleId;
-use crate::python::{Name, Op, Span};
+use crate::python::{Name, Op, Span, last_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
@@ -161,7 +161,7 @@ impl Term {
         match self.kind {
             Kind::Call | Kind::Effect => self.parts[0].name(),
             Kind::Other if self.label == "await" => self.parts[0].name(),
-            Kind::Global | Kind::Attribute | Kind::Local => self.label.rsplit('.').next().unwrap_or_default(),
+            Kind::Global | Kind::Attribute | Kind::Local => last_name(&self.label),
             _ => "",
         }
     }

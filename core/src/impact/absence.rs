@@ -3,8 +3,6 @@
 //! The best proof is that it was there and the change took it away. Without that, nothing anywhere in the project
 //! may look as if it supplied the name.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
@@ -42,7 +40,15 @@ impl Absence {
 }
 
 /// For each name asked about, the places that look as if they supplied it.
-pub type Supplied = FxHashMap<Name, Rc<[Supply]>>;
+pub type Supplied = FxHashMap<Name, Search>;
+
+/// It goes only as far through the files as an answer needs.
+#[derive(Default)]
+pub struct Search {
+    found: Vec<Supply>,
+    /// How many of the layout's modules.
+    searched: usize,
+}
 
 pub struct Supply {
     module: ModuleId,
@@ -255,20 +261,20 @@ impl<'s> Analysis<'_, 's> {
     }
 
     fn has_supply(&self, name: &str, matters: impl Fn(&Supply) -> bool) -> bool {
-        let find = || {
-            self.project
-                .mentioning(name)
-                .flat_map(|module| {
-                    supplies(self.project.module(module).text(), name).map(move |(at, kind)| Supply {
-                        module,
-                        span: Span::new(at, at + name.len()),
-                        kind,
-                    })
-                })
-                .collect()
-        };
-        let supplies = Rc::clone(self.supplied.borrow_mut().entry(name.into()).or_insert_with(find));
-        supplies.iter().any(matters)
+        let (project, mut search) = (self.project, self.supplied.borrow_mut().remove(name).unwrap_or_default());
+        let mut has_it = search.found.iter().any(&matters);
+        if !has_it {
+            let rest = project.sources.layout.all().skip(search.searched).inspect(|_| search.searched += 1);
+            let rest = rest.filter(|&module| project.info(module).has_source());
+            has_it = project.mentioning_among(rest, name).any(|module| {
+                let supply = |(at, kind)| Supply { module, span: Span::new(at, at + name.len()), kind };
+                let known = search.found.len();
+                search.found.extend(supplies(project.module(module).text(), name).map(supply));
+                search.found[known..].iter().any(&matters)
+            });
+        }
+        self.supplied.borrow_mut().insert(name.into(), search);
+        has_it
     }
 }
 

@@ -1,5 +1,7 @@
 //! Attributes and names that are not there, for `broken-call` and `broken-import`.
 
+use rustc_hash::FxHashSet;
+
 use super::absence::Absence;
 use super::guards::{self, Guard};
 use super::mocks::stand_ins::patching;
@@ -164,11 +166,7 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     let may_be_injected = || {
         project.sources.role(module) == Role::Script
             || name == "_"
-            || *analysis
-                .unbound
-                .borrow_mut()
-                .entry((module, name))
-                .or_insert_with(|| was_read_unbound(analysis, module, name))
+            || was_read_unbound(analysis, module, name)
             || source.source(source.line_span(source.line_of(span.start))).contains("noqa")
             || project.mentioning(name).any(|other| {
                 project.module(other).mentions("builtins")
@@ -199,18 +197,18 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
 
 /// A module that got by without binding the name is given it from outside.
 fn was_read_unbound(analysis: &Analysis, module: ModuleId, name: &str) -> bool {
-    let earlier =
-        analysis.comparison().and_then(|comparison| Some((&comparison.before, comparison.earlier_module(module)?)));
-    let mut was_unbound = false;
-    if let Some((before, old)) = earlier {
+    let Some(comparison) = analysis.comparison() else { return false };
+    let (before, Some(old)) = (&comparison.before, comparison.earlier_module(module)) else { return false };
+    let find = || {
+        let mut unbound = FxHashSet::default();
         before.walk(old, None, &mut |place| {
-            was_unbound |= place.expr.and_then(Expr::as_name) == Some(name)
-                && !place.is_target()
-                && !place.is_in_annotation()
-                && matches!(before.name(place.env, name, place.span().start), Member::Missing);
+            let is_missing = |name: &&str| matches!(before.name(place.env, name, place.span().start), Member::Missing);
+            let name = place.expr.and_then(Expr::as_name).filter(is_missing);
+            unbound.extend(name.filter(|_| !place.is_target() && !place.is_in_annotation()));
         });
-    }
-    was_unbound
+        unbound
+    };
+    analysis.unbound.borrow_mut().entry(module).or_insert_with(find).contains(name)
 }
 
 fn is_known_elsewhere(analysis: &Analysis, name: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::guards::{self, Guard};
 use super::{Analysis, attributes, awaiting, broken_import, overrides, possible_caller};
 use crate::project::{Arguments, ClassRef, Member, Mismatch, ModuleId, Place, Project, Signature, Typed, Value};
-use crate::python::{Arg, ArgKind, Expr, Name, Span, StmtKind};
+use crate::python::{Arg, ArgKind, Expr, Name, Span, StmtKind, last_name};
 use crate::report::{Diagnostic, Location, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -159,10 +159,7 @@ fn check_binding<'s>(
         return;
     }
     let Some((symbol, _)) = definition(project, target) else { return };
-    let name = callee
-        .last_name()
-        .filter(|_| !matches!(target, Value::Class(_)))
-        .unwrap_or_else(|| symbol.rsplit('.').next().unwrap_or_default());
+    let name = callee.last_name().filter(|_| !matches!(target, Value::Class(_))).unwrap_or_else(|| last_name(&symbol));
     let message = match (&mismatch, &used_to_bind) {
         (Mismatch::UnknownKeyword(keyword), Some(_)) => format!("{name}() no longer accepts `{keyword}`"),
         (Mismatch::GivenTwice(_), _) | (_, None) => format!("{name}() {mismatch}"),

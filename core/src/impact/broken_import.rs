@@ -8,7 +8,7 @@ use crate::project::mentions::occurrences;
 use crate::project::{
     Binding, BindingKind, Condition, Doubt, Form, FromImport, Member, ModuleId, Place, Project, Symbol, Value, known,
 };
-use crate::python::{Span, StmtKind};
+use crate::python::{Span, StmtKind, last_name};
 use crate::report::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -104,7 +104,7 @@ pub(super) fn check_module<'s>(
             };
         comparison.module_removal(earlier?)
     });
-    let last = name.rsplit('.').next().unwrap_or_default();
+    let last = last_name(&name);
     let absence = match (&found, removal) {
         (Member::Unknown(Doubt::Opaque), _) => return None,
         // Vendored code gave way to the real package, or a shim to the standard library.
@@ -308,7 +308,7 @@ pub(super) fn may_be_built(project: &Project, user: ModuleId, owner: &Value, nam
 }
 
 fn may_be_generated(project: &Project, importer: ModuleId, module: &str) -> bool {
-    let name = module.rsplit('.').next().unwrap_or_default();
+    let name = last_name(module);
     let compiles =
         || project.sources.tree.paths().iter().any(|file| COMPILED_SOURCES.iter().any(|suffix| file.ends_with(suffix)));
     let is_missing_step =

@@ -37,9 +37,10 @@ struct Failure<'s> {
     chain: Vec<(ModuleId, Span)>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Interpreter {
-    loaded: rustc_hash::FxHashSet<ModuleId>,
+    /// By each module's index.
+    is_loaded: Vec<bool>,
     /// Each module that is being imported, and the step that it has reached.
     stack: Vec<(ModuleId, Span)>,
 }
@@ -198,7 +199,7 @@ impl<'a, 's> Player<'a, 's> {
         let layout = &self.analysis.project.sources.layout;
         let top = std::iter::successors(Some(module), |&inner| layout.parent(inner)).last().unwrap_or(module);
         if !self.after_package.contains_key(&top) {
-            let mut interpreter = Interpreter::default();
+            let mut interpreter = Interpreter { is_loaded: vec![false; layout.all().count()], stack: Vec::new() };
             let result = self.load(&mut interpreter, top).map(|()| interpreter);
             self.after_package.insert(top, result);
         }
@@ -208,13 +209,13 @@ impl<'a, 's> Player<'a, 's> {
 
     fn load(&mut self, interpreter: &mut Interpreter, module: ModuleId) -> Result<(), Failure<'s>> {
         let project = self.analysis.project;
-        if interpreter.loaded.contains(&module) {
+        if interpreter.is_loaded[module.index()] {
             return Ok(());
         }
         if let Some(parent) = project.sources.layout.parent(module) {
             self.load(interpreter, parent)?;
         }
-        if interpreter.stack.len() > MAX_CHAIN || !interpreter.loaded.insert(module) {
+        if interpreter.stack.len() > MAX_CHAIN || std::mem::replace(&mut interpreter.is_loaded[module.index()], true) {
             return Ok(());
         }
         let depth = interpreter.stack.len();

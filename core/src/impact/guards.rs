@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::project::mentions::occurrences;
 use crate::project::{Place, Project, Value, known};
-use crate::python::{Expr, ExprKind, Stmt, StmtKind, positional, visit};
+use crate::python::{Expr, ExprKind, Span, Stmt, StmtKind, positional, visit};
 
 /// Parts of the names of calls and context managers that take an exception to expect.
 const EXPECTING: [&str; 6] = ["raises", "Raises", "suppress", "xfail", "expect", "throws"];
@@ -99,11 +99,11 @@ pub fn is_probed(project: &Project, place: &Place, name: &str) -> bool {
     let module = place.env.module;
     let source = project.module(module);
     occurrences(source.text(), name).any(|at| {
-        let line = source.source(source.line_span(source.line_of(at as u32)));
+        let line = || source.lines_of(Span::new(at, at));
         source.text()[..at].ends_with(['"', '\''])
             && ["hasattr", "getattr", "dir(", "vars(", "__dict__", "globals()", "signature"]
                 .iter()
-                .any(|probe| line.contains(probe))
+                .any(|probe| line().contains(probe))
     })
 }
 

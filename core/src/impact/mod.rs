@@ -18,7 +18,7 @@ mod type_only;
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::focus::{Focus, Interest};
 use crate::change::Comparison;
@@ -143,8 +143,8 @@ struct Analysis<'a, 's> {
     counts: Counts,
     suspects: possible_caller::Suspects<'s>,
     supplied: RefCell<absence::Supplied>,
-    /// Whether a module read a name without binding it, before the change.
-    unbound: RefCell<FxHashMap<(ModuleId, &'s str), bool>>,
+    /// The names that a module read without binding them, before the change.
+    unbound: RefCell<FxHashMap<ModuleId, FxHashSet<&'s str>>>,
     reads: mocks::ReadIndex<'s>,
 }
 

@@ -8,6 +8,9 @@ use super::value::FrameKind;
 use super::{Binding, BindingKind, ClassRef, Condition, Doubt, Env, Member, Project, Scope, Symbol, Value, known};
 use crate::python::{Expr, Function, Name, StmtKind, dotted, is_dunder, keyword, positional, visit};
 
+/// Each class lists all of its own, so a longer line would take quadratic memory.
+const MAX_ANCESTORS: usize = 200;
+
 /// Ways in which a class's code can add attributes that no statement shows.
 const DYNAMIC_BINDERS: [&str; 6] =
     ["setattr(", "__dict__", "vars(self)", "locals()", "__setattr__(", "update_wrapper("];
@@ -64,8 +67,8 @@ impl<'s> ClassInfo<'s> {
 
     /// A name that its body binds.
     pub fn own(&self, name: &str) -> Option<Symbol<'s>> {
-        let bindings = self.scope.live(name, u32::MAX);
-        Some(Symbol { env: self.env.clone(), name: self.scope.get(name)?.0, bindings })
+        let (name, history) = self.scope.get(name)?;
+        Some(Symbol { env: self.env.clone(), name, bindings: super::scope::live(history, u32::MAX) })
             .filter(|symbol| !symbol.bindings.is_empty())
     }
 }
@@ -100,7 +103,12 @@ impl<'s> Project<'s> {
         let resolve = || {
             let bases: Vec<_> = positional(&class.def.args).map(|base| self.base(&outer, base)).collect();
             let metaclass = keyword(&class.def.args, "metaclass").map(|metaclass| self.eval(&outer, metaclass));
-            info(self.linearize(class, bases), self.class_style(&outer, class.def), metaclass)
+            let mut ancestors = self.linearize(class, bases);
+            if ancestors.len() > MAX_ANCESTORS {
+                ancestors.truncate(MAX_ANCESTORS);
+                ancestors.push(Ancestor::Unknown);
+            }
+            info(ancestors, self.class_style(&outer, class.def), metaclass)
         };
         self.nested(resolve).unwrap_or(provisional)
     }

@@ -8,7 +8,7 @@ use super::decorators::FieldStyle;
 use super::{
     Ancestor, Binding, ClassInfo, ClassRef, Condition, Fallback, Member, Parameter, Project, Signature, Symbol, Value,
 };
-use crate::python::{Expr, ExprKind, ParameterKind, argument, keyword, positional, unparse};
+use crate::python::{Expr, ExprKind, ParameterKind, argument, keyword, last_name, positional, unparse};
 
 const FIELD_MAKERS: [&str; 6] =
     ["dataclasses.field", "attrs.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr"];
@@ -165,7 +165,7 @@ impl<'s> Project<'s> {
             let marker = binding
                 .annotation()
                 .map(|annotation| annotation.as_str().map_or_else(|| unparse(annotation), str::to_owned));
-            match marker.as_deref().and_then(|text| text.split('[').next()?.rsplit('.').next()) {
+            match marker.as_deref().and_then(|text| text.split('[').next()).map(last_name) {
                 Some("ClassVar") => continue,
                 Some("KW_ONLY") => {
                     is_keyword_only = true;

@@ -61,18 +61,20 @@ impl<'s> Project<'s> {
     pub fn name(&self, env: &Env<'s>, name: &str, mut offset: u32) -> Member<'s> {
         let mut inner = env;
         while let Some(frame) = &inner.frame {
+            let (bound, history) = frame.scope.get(name).unwrap_or_default();
             let bindings = match frame.kind {
+                _ if history.len() > super::MAX_BINDINGS => return Member::OPAQUE,
                 // A class's names are out of sight of the functions in it.
                 FrameKind::Class(_) if !std::ptr::eq(inner, env) => Default::default(),
-                FrameKind::Class(_) => frame.scope.live(name, offset),
+                FrameKind::Class(_) => super::scope::live(history, offset),
                 _ if frame.scope.outer_names.contains(&name) => return Member::OPAQUE,
                 FrameKind::Function(_) | FrameKind::Inline => {
                     offset = u32::MAX;
-                    frame.scope.history(name).into()
+                    history.into()
                 }
             };
-            if let Some((name, _)) = frame.scope.get(name).filter(|_| !bindings.is_empty()) {
-                return Member::Bound(Symbol { env: inner.clone(), name, bindings });
+            if !bindings.is_empty() {
+                return Member::Bound(Symbol { env: inner.clone(), name: bound, bindings });
             }
             inner = &frame.outer;
         }

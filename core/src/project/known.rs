@@ -12,7 +12,10 @@ type Table = LazyLock<FxHashMap<&'static str, &'static str>>;
 static STDLIB_MODULES: Words = LazyLock::new(|| include_str!("data/stdlib_modules.txt").split_whitespace().collect());
 static BUILTINS: Words = LazyLock::new(|| include_str!("data/builtins.txt").split_whitespace().collect());
 static EXCEPTION_PARENTS: Table = LazyLock::new(|| table(include_str!("data/exceptions.txt")));
-static CLASS_MEMBERS: Table = LazyLock::new(|| table(include_str!("data/class_members.txt")));
+static CLASS_MEMBERS: LazyLock<FxHashMap<&str, FxHashSet<&str>>> = LazyLock::new(|| {
+    let classes = table(include_str!("data/class_members.txt")).into_iter();
+    classes.map(|(class, members)| (class, members.split_ascii_whitespace().collect())).collect()
+});
 
 fn table(text: &'static str) -> FxHashMap<&'static str, &'static str> {
     text.lines().filter_map(|line| line.split_once(' ')).collect()
@@ -83,17 +86,10 @@ pub fn class_has(class: &str, member: &str) -> Option<bool> {
             || CLASS_MEMBERS.get(format!("collections.abc.{}", class.strip_prefix("typing.")?).as_str());
         CLASS_MEMBERS.get(class).or_else(in_collections)
     };
-    classes
-        .iter()
-        .try_fold(false, |found, class| Some(members_of(class)?.split(' ').any(|known| known == member) || found))
+    classes.iter().try_fold(false, |found, class| Some(members_of(class)?.contains(member) || found))
 }
 
 /// What convention calls a method's first parameter.
 pub fn is_receiver(name: &str) -> bool {
     matches!(name, "self" | "cls")
-}
-
-/// `sleep` for `time.sleep`.
-pub fn last_name(path: &str) -> &str {
-    path.rsplit('.').next().unwrap_or_default()
 }

@@ -5,10 +5,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::known;
 use super::roots::Roots;
 use crate::files::{Tree, path};
-use crate::python::{Name, dotted, is_identifier};
+use crate::python::{Name, dotted, is_identifier, last_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ModuleId(pub(super) u32);
+pub struct ModuleId(u32);
+
+impl ModuleId {
+    /// Its place among `Layout::all`.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -37,7 +44,7 @@ impl ModuleInfo {
     }
 
     pub fn short_name(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or_default()
+        last_name(&self.name)
     }
 }
 
@@ -46,6 +53,8 @@ pub struct Layout {
     parents: Vec<Option<ModuleId>>,
     by_location: FxHashMap<String, ModuleId>,
     by_name: FxHashMap<Name, Vec<ModuleId>>,
+    /// What each folder holds.
+    children: Vec<FxHashMap<Name, ModuleId>>,
     pub(super) roots: Roots,
 }
 
@@ -64,6 +73,7 @@ impl Layout {
             parents: Vec::new(),
             by_location: FxHashMap::default(),
             by_name: FxHashMap::default(),
+            children: Vec::new(),
             roots: Roots::default(),
         };
         for (index, &(location, form, file)) in found.iter().enumerate() {
@@ -84,14 +94,20 @@ impl Layout {
             }
             layout.modules.push(ModuleInfo { name, path: file.to_owned(), form, location: location.to_owned(), root });
         }
+        let mut children = vec![FxHashMap::default(); layout.modules.len()];
+        for (location, &module) in layout.by_location.iter().filter(|(location, _)| !location.is_empty()) {
+            if let Some(folder) = layout.by_location.get(path::parent(location)) {
+                children[folder.index()].insert(path::file_name(location).into(), module);
+            }
+        }
         let parent_of = |info: &ModuleInfo| {
             layout.by_location.get(path::parent(&info.location)).copied().filter(|_| info.name.contains('.'))
         };
-        Self { parents: layout.modules.iter().map(parent_of).collect(), roots, ..layout }
+        Self { parents: layout.modules.iter().map(parent_of).collect(), children, roots, ..layout }
     }
 
     pub fn info(&self, module: ModuleId) -> &ModuleInfo {
-        &self.modules[module.0 as usize]
+        &self.modules[module.index()]
     }
 
     pub fn all(&self) -> impl Iterator<Item = ModuleId> + use<> {
@@ -114,12 +130,12 @@ impl Layout {
     }
 
     pub fn parent(&self, module: ModuleId) -> Option<ModuleId> {
-        self.parents[module.0 as usize]
+        self.parents[module.index()]
     }
 
     pub fn submodule(&self, package: ModuleId, name: &str) -> Option<ModuleId> {
         let info = self.info(package);
-        let inside = || self.by_location.get(&path::join(&info.location, name)).copied();
+        let inside = || self.children[package.index()].get(name).copied();
         match info.form {
             Form::Package => inside(),
             Form::Namespace => inside().or_else(|| self.named(&dotted(&info.name, name)).first().copied()),

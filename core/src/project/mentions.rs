@@ -104,8 +104,16 @@ fn starts_assignment(text: &str) -> bool {
 impl Project<'_> {
     /// The files that mention a word.
     pub fn mentioning<'p>(&'p self, word: &'p str) -> impl Iterator<Item = ModuleId> {
+        self.mentioning_among(self.sources.layout.files(), word)
+    }
+
+    pub fn mentioning_among<'p>(
+        &'p self,
+        files: impl Iterator<Item = ModuleId>,
+        word: &'p str,
+    ) -> impl Iterator<Item = ModuleId> {
         let finder = Finder::new(word);
-        let candidates = self.sources.layout.files().filter(move |&module| self.sources.may_have_any(module, [word]));
+        let candidates = files.filter(move |&module| self.sources.may_have_any(module, [word]));
         candidates.filter(move |&module| {
             let (source, text) = (self.module(module), self.module(module).text());
             source.may_mention(word) && finder.find_iter(text.as_bytes()).any(|at| is_whole_word(text, at, word.len()))

@@ -49,6 +49,8 @@ use crate::report::Location;
 
 /// A longer chain of aliases, re-exports or base classes resolves to "unknown".
 const MAX_DEPTH: u32 = 60;
+/// So does a name that one scope binds more often than this.
+const MAX_BINDINGS: usize = 2000;
 
 pub struct Project<'s> {
     pub sources: &'s Sources,
@@ -126,7 +128,7 @@ impl<'s> Project<'s> {
     }
 
     fn facts(&self, module: ModuleId) -> &modules::ModuleFacts<'s> {
-        &self.modules[module.0 as usize]
+        &self.modules[module.index()]
     }
 
     /// Runs one more level of resolution, unless that is too deep.

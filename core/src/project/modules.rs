@@ -4,11 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::exports::Exports;
+use super::scope::live;
 use super::{
     Binding, BindingKind, Condition, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Role, Scope, Symbol,
     known,
 };
-use crate::python::{Expr, ExprKind, Function, Name, Op, Stmt, StmtKind, dotted};
+use crate::python::{Expr, ExprKind, Function, Name, Op, Span, Stmt, StmtKind, dotted, last_name};
 
 /// Set on every module by the import system.
 const MODULE_ATTRIBUTES: [&str; 13] = [
@@ -47,6 +48,8 @@ pub(super) struct ModuleFacts<'s> {
     is_in_namespace: OnceCell<bool>,
     /// What each of its few absolute imports starts from.
     top_levels: RefCell<Vec<(Name, Option<ModuleId>)>>,
+    /// The module behind each of its star imports.
+    star_sources: RefCell<Vec<(Span, Option<ModuleId>)>>,
     pub exports: OnceCell<Option<Rc<Exports<'s>>>>,
 }
 
@@ -79,10 +82,15 @@ impl<'s> Project<'s> {
             Form::Namespace => return Member::Unknown(Doubt::Foreign),
             Form::Compiled => return Member::OPAQUE,
             _ if self.module(module).outline_problem().is_some() => return Member::OPAQUE,
-            _ => visited.push(module),
+            _ => {}
         }
         let scope = self.scope(module);
-        let bindings = scope.live(name, offset);
+        visited.extend((!scope.stars.is_empty()).then_some(module));
+        let known = scope.get(name);
+        let bindings = match known.unwrap_or_default() {
+            (_, history) if history.len() > super::MAX_BINDINGS => return Member::OPAQUE,
+            (_, history) => live(history, offset),
+        };
         let bound_at = bindings
             .iter()
             .filter(|binding| binding.runs_on_import())
@@ -103,7 +111,7 @@ impl<'s> Project<'s> {
                 member => return member,
             }
         }
-        match scope.get(name) {
+        match known {
             Some((name, _)) if !bindings.is_empty() => {
                 Member::Bound(Symbol { env: Env::of_module(module), name, bindings })
             }
@@ -155,10 +163,16 @@ impl<'s> Project<'s> {
     /// The project's module that a star import reads.
     pub fn star_source(&self, module: ModuleId, star: &Binding<'s>) -> Option<ModuleId> {
         let BindingKind::From(import) = star.kind else { return None };
-        match self.import_module(module, import.level, import.module) {
+        let known = &self.facts(module).star_sources;
+        if let Some(&(_, found)) = known.borrow().iter().find(|&&(span, _)| span == star.span) {
+            return found;
+        }
+        let found = match self.import_module(module, import.level, import.module) {
             Member::Module(source) => Some(source),
             _ => None,
-        }
+        };
+        known.borrow_mut().push((star.span, found));
+        found
     }
 
     /// The module that `import path` or `from path import ...` loads.
@@ -222,8 +236,7 @@ impl<'s> Project<'s> {
         let folder = layout.parent(module).map_or("", |parent| self.info(parent).short_name());
         let names_it = |other: ModuleId| {
             let is_beside = layout.parent(other) == layout.parent(module);
-            let is_through_folder =
-                |path: &str| path.rsplit('.').next() == Some(folder) || (is_beside && path.is_empty());
+            let is_through_folder = |path: &str| last_name(path) == folder || (is_beside && path.is_empty());
             self.module(other).imports().iter().any(|stmt| match &stmt.kind {
                 StmtKind::Import(aliases) => aliases.iter().any(|alias| alias.name.starts_with(info.name.as_str())),
                 StmtKind::ImportFrom { module: path, level, names } => {

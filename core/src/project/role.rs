@@ -34,7 +34,7 @@ fn is_test_file(name: &str) -> bool {
 
 impl Sources {
     pub fn role(&self, module: ModuleId) -> Role {
-        *self.roles[module.0 as usize].get_or_init(|| match module {
+        *self.roles[module.index()].get_or_init(|| match module {
             _ if self.is_test(module) => Role::Test,
             _ if self.is_script(module) => Role::Script,
             _ => Role::Product,

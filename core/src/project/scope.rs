@@ -108,20 +108,7 @@ impl<'s> Scope<'s> {
 
     /// The bindings that may be in force once the block has run up to `offset`.
     pub fn live(&self, name: &str, offset: u32) -> Bindings<'s> {
-        let mut live = Bindings::new();
-        for &binding in self.history(name).iter().filter(|binding| binding.statement.end <= offset) {
-            match binding.kind {
-                BindingKind::Declaration(_) if !live.is_empty() => {}
-                BindingKind::Deleted if binding.condition != Condition::Always => {}
-                BindingKind::Deleted => live.clear(),
-                _ if binding.condition == Condition::Always => live = SmallVec::from_buf([binding]),
-                _ => {
-                    live.retain(|earlier| !matches!(earlier.kind, BindingKind::Declaration(_)));
-                    live.push(binding);
-                }
-            }
-        }
-        live
+        live(self.history(name), offset)
     }
 
     fn add_block(&mut self, block: &'s [Stmt], condition: Condition) {
@@ -267,6 +254,24 @@ impl<'s> Binding<'s> {
             _ => None,
         }
     }
+}
+
+/// Those of one name's bindings that may be in force at `offset`.
+pub(super) fn live<'s>(history: &[Binding<'s>], offset: u32) -> Bindings<'s> {
+    let mut live = Bindings::new();
+    for &binding in history.iter().filter(|binding| binding.statement.end <= offset) {
+        match binding.kind {
+            BindingKind::Declaration(_) if !live.is_empty() => {}
+            BindingKind::Deleted if binding.condition != Condition::Always => {}
+            BindingKind::Deleted => live.clear(),
+            _ if binding.condition == Condition::Always => live = SmallVec::from_buf([binding]),
+            _ => {
+                live.retain(|earlier| !matches!(earlier.kind, BindingKind::Declaration(_)));
+                live.push(binding);
+            }
+        }
+    }
+    live
 }
 
 /// Each block directly inside a statement, with when it runs.

@@ -40,6 +40,14 @@ impl File {
     }
 }
 
+impl Drop for Sources {
+    fn drop(&mut self) {
+        if self.tree.source().is_last_run() {
+            std::mem::forget(std::mem::take(&mut self.files));
+        }
+    }
+}
+
 impl Sources {
     pub fn new(tree: &Tree) -> Self {
         Self::with_layout(
@@ -57,7 +65,7 @@ impl Sources {
 
     /// An excluded module still resolves imports, but is not API and is not reported on.
     pub fn is_excluded(&self, module: ModuleId) -> bool {
-        *self.excluded[module.0 as usize].get_or_init(|| match self.info(module) {
+        *self.excluded[module.index()].get_or_init(|| match self.info(module) {
             info if info.form == Form::Namespace => self.excludes.has_folder(&info.path),
             info => self.excludes.has_file(&info.path),
         })
@@ -70,7 +78,7 @@ impl Sources {
         for module in before.layout.files() {
             let path = &before.layout.info(module).path;
             if let Some(same) = self.layout.at_path(path).filter(|_| !change.touches(path)) {
-                before.files[module.0 as usize] = Rc::clone(&self.files[same.0 as usize]);
+                before.files[module.index()] = Rc::clone(&self.files[same.index()]);
             }
         }
         before
@@ -89,7 +97,7 @@ impl Sources {
 
     /// Empty for a module that has no source.
     pub fn module(&self, module: ModuleId) -> &Module {
-        self.files[module.0 as usize].module.get_or_init(|| match self.info(module) {
+        self.files[module.index()].module.get_or_init(|| match self.info(module) {
             info if info.has_source() => {
                 self.tree.read(&info.path).map_or_else(|error| Module::unreadable(error.message), Module::from_bytes)
             }
@@ -99,7 +107,7 @@ impl Sources {
 
     /// Leaves alone a file that the host or another side also holds.
     pub fn forget_syntax(&mut self, module: ModuleId) {
-        if let Some(module) = Rc::get_mut(&mut self.files[module.0 as usize]).and_then(|file| file.module.get_mut()) {
+        if let Some(module) = Rc::get_mut(&mut self.files[module.index()]).and_then(|file| file.module.get_mut()) {
             module.forget_syntax();
         }
     }

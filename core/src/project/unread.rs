@@ -26,6 +26,6 @@ impl Sources {
             filter
         };
         let recall = || Some(WordFilter::from_bytes(&host.recall(path)?).unwrap_or_else(build));
-        self.files[module.0 as usize].filter.get_or_init(recall).as_ref()
+        self.files[module.index()].filter.get_or_init(recall).as_ref()
     }
 }

@@ -1,6 +1,6 @@
 //! A traceback, as Python, pytest or pip prints it.
 
-use crate::python::is_identifier;
+use crate::python::{is_identifier, last_name};
 
 const CHAINS: [&str; 2] = ["During handling of the above exception", "The above exception was the direct cause"];
 const MAX_HEADLINE_BYTES: usize = 300;
@@ -192,7 +192,7 @@ fn frame(line: &str) -> Option<Frame> {
 /// `socket.gaierror: no such host` as its class and its message.
 fn exception(line: &str) -> Option<(&str, &str)> {
     let (path, message) = line.split_once(':').unwrap_or((line, ""));
-    let class = path.rsplit('.').next()?;
+    let class = last_name(path);
     let is_class = class.starts_with(char::is_uppercase) || path.contains('.');
     let is_pip = matches!(class, "ERROR" | "WARNING" | "DEPRECATION" | "Hint" | "Traceback" | "py");
     (is_class && !is_pip && path.split('.').all(|part| is_identifier(part) || part == "<locals>"))

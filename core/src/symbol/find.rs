@@ -2,7 +2,7 @@
 
 use crate::api::Object;
 use crate::project::{ClassRef, Member, ModuleId, Project, Typed, Value};
-use crate::python::Name;
+use crate::python::{Name, last_name};
 
 /// A definition in the project. Two are the same if their modules and paths are.
 pub struct Target<'s> {
@@ -33,7 +33,7 @@ impl<'s> Target<'s> {
     }
 
     pub fn name(&self) -> &str {
-        self.path.rsplit('.').next().unwrap_or_default()
+        last_name(&self.path)
     }
 
     pub fn owner(&self) -> Option<ClassRef<'s>> {

@@ -9,6 +9,7 @@ use self::find::Target;
 use crate::api::{self, Entry};
 use crate::files::Tree;
 use crate::project::{Project, Sources};
+use crate::python::last_name;
 use crate::report::{Location, Outcome, Report, Unchecked, plural};
 use crate::{Error, Result};
 
@@ -63,7 +64,7 @@ pub fn symbol(tree: &Tree, name: &str) -> Result<Report<SymbolDetail>> {
     }
     let Some(target) = targets.pop() else {
         let mut outcome = unanswered(format!("No definition of `{name}` was found in this project."));
-        outcome.unchecked = unparsed(&project, name.rsplit('.').next().unwrap_or(name));
+        outcome.unchecked = unparsed(&project, last_name(name));
         return Ok(outcome.with(SymbolDetail::default()));
     };
     let uses = uses::of(&project, &target);

@@ -5,7 +5,7 @@ use super::{SymbolUse, UseKind};
 use crate::api::CONSTRUCTORS;
 use crate::project::mentions::Words;
 use crate::project::{FromImport, Member, Place, Project, Typed, Value};
-use crate::python::{Expr, ExprKind, Name, Span, StmtKind, positional};
+use crate::python::{Expr, ExprKind, Name, Span, StmtKind, last_name, positional};
 use crate::report::Location;
 
 /// Each further name costs a search of the project.
@@ -74,7 +74,7 @@ impl<'s> Search<'_, 's> {
             self.add(UseKind::Import, place, place.stmt.span);
         }
         let (StmtKind::Import(names) | StmtKind::ImportFrom { names, .. }) = &place.stmt.kind else { return };
-        for alias in names.iter().filter(|alias| alias.name.rsplit('.').next() == Some(name)) {
+        for alias in names.iter().filter(|alias| last_name(&alias.name) == name) {
             let member = match &place.stmt.kind {
                 StmtKind::ImportFrom { level, module, .. } => {
                     project.import_member(importer, FromImport { level: *level, module, alias })

@@ -5,7 +5,7 @@ use super::survey::Survey;
 use crate::files::path;
 use crate::project::mentions::{Words, occurrences};
 use crate::project::{Env, Form, FromImport, Member, ModuleId, Place, Role, known};
-use crate::python::{Alias, Expr, ExprKind, Span, Stmt, StmtKind, StringPart};
+use crate::python::{Alias, Expr, ExprKind, Span, Stmt, StmtKind, StringPart, last_name};
 
 /// Bounds the search through names that are imported in several ways, or in a circle.
 const MAX_ORIGINS: usize = 64;
@@ -20,7 +20,7 @@ impl<'s> Survey<'_, 's> {
         for stmt in source.imports().iter().filter(|stmt| words.appear_in(source.source(stmt.span))) {
             self.read_import(module, stmt);
             if let StmtKind::Import(aliases) | StmtKind::ImportFrom { names: aliases, .. } = &stmt.kind {
-                let is_wanted = |alias: &&Alias| words.contains(alias.name.rsplit('.').next().unwrap_or_default());
+                let is_wanted = |alias: &&Alias| words.contains(last_name(&alias.name));
                 renamed.extend(aliases.iter().filter(is_wanted).filter_map(|alias| alias.alias.as_deref()));
             }
         }
@@ -209,7 +209,7 @@ impl<'s> Survey<'_, 's> {
             parts.len() > 1
                 || folder == path::parent(&project.info(importer).path)
                 || !project.sources.tree.contains(&path::join(folder, "__init__.py"))
-                || project.module(importer).text().contains("sys.path")
+                || project.module(importer).mentions("sys.path")
         };
         self.modules_ending_with(&parts).filter(may_be_on_path).collect()
     }

@@ -1,5 +1,9 @@
 //! Imports whose target is worked out as the program runs. What they may load cannot be called unwired.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::conventions::lists;
 use super::graph::{Site, Use};
 use super::survey::Survey;
@@ -12,6 +16,7 @@ use crate::python::{Arg, Expr, ExprKind, Op, StringPart, argument, visit};
 pub const IMPORTERS: &str = "import_module __import__ import_string import_object import_from_string run_module \
     run_path spec_from_file_location SourceFileLoader load_source load_module iter_modules walk_packages find_modules \
     autodiscover_modules scan";
+static IS_IMPORTER: LazyLock<FxHashSet<&str>> = LazyLock::new(|| IMPORTERS.split(' ').collect());
 const TAKES_NAME: &str = "import_module __import__ import_string import_object import_from_string run_module";
 /// Stands for the part of a name that is not known.
 const HOLE: char = '*';
@@ -25,7 +30,7 @@ impl<'s> Survey<'_, 's> {
         let site = Site::Python(env.module, place.span());
         let used = Use::new(self.module_user(env.module), site, "within reach of a computed import").doubtful();
         let mentions = |word| occurrences(project.module(env.module).text(), word).next().is_some();
-        if !lists(IMPORTERS, name) || name == "scan" && !mentions("pyramid") && !mentions("venusian") {
+        if !IS_IMPORTER.contains(name) || name == "scan" && !mentions("pyramid") && !mentions("venusian") {
             // One of the project's own loaders, or a library's, may be handed a package.
             if ["load", "discover", "import", "plugin", "register"].iter().any(|verb| name.contains(verb))
                 && name != "autodiscover_tasks"
@@ -75,6 +80,7 @@ impl<'s> Survey<'_, 's> {
             let (info, name) = (project.info(folder), project.info(folder).short_name());
             info.form != Form::File
                 && path::relative_to(&project.info(loader).path, &info.location).is_none()
+                && project.module(loader).may_mention(name)
                 && occurrences(text, name).any(|at| {
                     let rest = &text[at + name.len()..];
                     rest.starts_with(['"', '\'', '/']) || rest.starts_with(".__")

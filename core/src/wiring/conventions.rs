@@ -2,7 +2,7 @@
 
 use super::graph::Level;
 use crate::files::path;
-use crate::project::mentions::assigns;
+use crate::project::mentions::{assigns, contains};
 use crate::project::{BindingKind, Condition, Form, ModuleId, Project, Role, for_each_conditional_block};
 use crate::python::{Function, Stmt, StmtKind, is_dunder, is_identifier};
 
@@ -30,7 +30,7 @@ pub struct Root {
 }
 
 pub fn lists(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn root(project: &Project, module: ModuleId) -> Option<Root> {
@@ -67,10 +67,10 @@ pub fn is_read_by_tool(project: &Project, module: ModuleId) -> bool {
         || folder.ends_with("management/commands") && !name.starts_with('_')
         || lists(ENVIRONMENTS, name) && lists("config configs conf environments", path::file_name(folder))
         || name == "formats" && in_folder(&info.path, "locale formats")
-        || text.contains("def load_ipython_extension(")
-        || name == "env" && text.contains("alembic")
+        || contains(text, "def load_ipython_extension(")
+        || name == "env" && contains(text, "alembic")
         || name == "conf" && (assigns(text, "extensions") || assigns(text, "project"))
-        || text.contains("down_revision") && assigns(text, "revision") | text.contains("revision:")
+        || contains(text, "down_revision") && assigns(text, "revision") | contains(text, "revision:")
 }
 
 /// A `settings` folder may as well be a feature, with views and forms of its own.
@@ -83,11 +83,11 @@ fn is_discovered(project: &Project, module: ModuleId) -> bool {
     let (info, text) = (project.info(module), project.module(module).text());
     let beside = |name| project.sources.tree.contains(&path::join(path::parent(&info.location), name));
     match info.short_name() {
-        "tasks" => info.form == Form::Package || text.contains("task"),
+        "tasks" => info.form == Form::Package || contains(text, "task"),
         "celery" => true,
         name => {
             lists(DJANGO_MODULES, name)
-                && (text.contains("django") || beside("apps.py") || has_file_above(project, module, "manage.py"))
+                && (contains(text, "django") || beside("apps.py") || has_file_above(project, module, "manage.py"))
         }
     }
 }
@@ -129,7 +129,7 @@ pub fn runs_as_main(project: &Project, module: ModuleId) -> bool {
         is_guard
             || matches!(&stmt.kind, StmtKind::If { branches, .. } if source.source(branches[0].test.span).contains("__main__"))
     };
-    source.text().starts_with("#!") || source.text().contains("__main__") && source.top_level().iter().any(is_guard)
+    source.text().starts_with("#!") || source.mentions("__main__") && source.top_level().iter().any(is_guard)
 }
 
 pub fn is_cloud_handler(def: &Function) -> bool {

@@ -76,7 +76,8 @@ impl<'s> Survey<'_, 's> {
             matches!(used.site, Site::Python(reader, _) if reader == home)
                 || occurrences(context, self.project.info(home).short_name()).next().is_some()
         };
-        let found = self.graph.named(name).map(|(node, _)| node);
+        let found =
+            self.graph.named(name).map(|(node, _)| node).filter(|&node| self.graph.nodes[node].level < used.limit);
         let found = found.filter(|&node| is_unusual || is_in_sight(self.graph.nodes[node].item.module));
         self.graph.link_all(found.collect(), used);
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::conventions::{self, lists};
 use super::graph::Definition;
 use crate::project::{Ancestor, BindingKind, ClassRef, Env, FunctionRef, ModuleId, Place, Project, Role, Value, known};
-use crate::python::{Expr, StmtKind};
+use crate::python::{Expr, StmtKind, last_name};
 
 /// Functions that a tool looks up in whatever module it is pointed at.
 const HOOKS: &str = "setup teardown includeme create_app make_app load_tests load_ipython_extension \
@@ -64,7 +64,7 @@ impl<'p, 's> Registration<'p, 's> {
     fn only_wraps(&self, env: &Env<'s>, decorator: &'s Expr) -> bool {
         match self.project.eval(env, decorator.without_call()) {
             Value::External(path) => {
-                let name = path.rsplit('.').next().unwrap_or_default();
+                let name = last_name(&path);
                 lists(WRAPPERS, name) || is_standard(&path) && !name.starts_with("register")
             }
             Value::Function(function) => !self.keeps_argument(function, decorator.as_call().is_some()),

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
-import { asGreenproofError, useModule } from "../engine.js";
+import { asGreenproofError } from "../engine.js";
 import { clearProgress } from "./progress.js";
 import { print, printError } from "./terminal.js";
 import { compileForOneRun } from "./wasm.js";
@@ -15,7 +15,7 @@ export function runProgram(addCommands: (root: Command) => void): void {
     .configureOutput({ writeOut: (text) => print(Buffer.from(text)) })
     .exitOverride();
   addCommands(root);
-  useModule(compileForOneRun);
+  compileForOneRun();
   root.parseAsync().catch(fail);
 }
 

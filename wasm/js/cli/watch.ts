@@ -6,10 +6,10 @@ import { asGreenproofError, type Bindings } from "../engine.js";
 import { GreenproofError } from "../error.js";
 import type { Folder } from "../host/disk.js";
 import { pathsOf, WarmProject } from "../host/warm.js";
-import { compileForManyRuns } from "./long-run.js";
 import type { ChangeFlags } from "./project.js";
 import { outputFor, type ReportFlags } from "./report.js";
 import { isTerminal, print, printError, STDOUT } from "./terminal.js";
+import { compileForManyRuns } from "./wasm.js";
 
 const PAUSE_MS = { least: 150, most: 1000 };
 /** Within those bounds, looking takes a tenth of one core. */

@@ -187,7 +187,7 @@ const BUILT_IN_TYPES: &[&str] = &["bool", "bytes", "dict", "float", "int", "list
 /// `b` of `a.b`, `a.b()`, `b=1` and `b[int]`.
 fn last_name(code: &str) -> &str {
     let path = code.split(['(', '=', '[', ':']).next().unwrap_or(code).trim();
-    path.rsplit('.').next().unwrap_or(path)
+    crate::python::last_name(path)
 }
 
 fn mentions(code: &str, name: &str) -> bool {

@@ -21,7 +21,7 @@ use super::document::Contract;
 use super::verdict::{Fault, Verdict};
 use crate::api::EntryKind;
 use crate::project::{Member, ModuleId};
-use crate::python::is_dunder;
+use crate::python::{is_dunder, last_name};
 
 /// A contract is held to list all of a kind once it lists one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ impl Kind {
     fn of(name: &str, kind: EntryKind) -> Self {
         match (name.rsplit_once('.'), kind) {
             (Some((_, "__init__" | "__new__")), _) => Self::Constructor,
-            _ if is_dunder(name.rsplit('.').next().unwrap_or(name)) => Self::Special,
+            _ if is_dunder(last_name(name)) => Self::Special,
             (Some(_), kind) => Self::Member(kind),
             (None, kind) => Self::TopLevel(kind),
         }

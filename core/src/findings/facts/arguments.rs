@@ -1,11 +1,11 @@
 //! "Wrong arguments": whether the calls at a place bind to what they call.
 
-use super::{Assertion, SYMBOL_EXISTS, last_name, path_in};
+use super::{Assertion, SYMBOL_EXISTS, path_in};
 use crate::findings::answer::Answer;
 use crate::findings::prose::Clause;
 use crate::findings::site::{NEAR, Site, Use};
 use crate::project::{Arguments, Project, Signature, Typed, Value};
-use crate::python::{ArgKind, ParameterKind, keyword};
+use crate::python::{ArgKind, ParameterKind, keyword, last_name};
 
 /// Binding says nothing of these.
 const ABOUT_VALUES: &str = "order|swapped|reversed|type|types|string|str|int|integer|float|list|dict|tuple|none|\

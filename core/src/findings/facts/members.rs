@@ -1,12 +1,12 @@
 //! "No such member": of a module, a class or an instance.
 
 use super::bound::{END, is_bound_at};
-use super::{Assertion, SYMBOL_EXISTS, last_name, path_in};
+use super::{Assertion, SYMBOL_EXISTS, path_in};
 use crate::findings::answer::Answer;
 use crate::findings::site::{NEAR, Site, Use};
 use crate::project::mentions::occurrences;
 use crate::project::{Binding, BindingKind, ClassRef, FromImport, Member, ModuleId, Project, Typed, Value, known};
-use crate::python::{ExprKind, Literal, Span, StmtKind, is_dunder, unparse, visit};
+use crate::python::{ExprKind, Literal, Span, StmtKind, is_dunder, last_name, unparse, visit};
 use crate::report::Location;
 
 /// `uses` are the nearest reads of the member's name.

@@ -20,7 +20,6 @@ pub use wording::assertions;
 use super::answer::Answer;
 use super::prose::{Clause, Message};
 use super::site::{NEAR, Site};
-use crate::project::known::last_name;
 
 const SYMBOL_EXISTS: &str = "symbol-exists";
 

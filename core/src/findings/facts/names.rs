@@ -1,11 +1,11 @@
 //! "Not imported" and "not defined".
 
 use super::bound::{END, is_bound_at};
-use super::{Assertion, Fact, SYMBOL_EXISTS, last_name, members};
+use super::{Assertion, Fact, SYMBOL_EXISTS, members};
 use crate::findings::answer::Answer;
 use crate::findings::site::{NEAR, Site, Use};
 use crate::project::{Binding, BindingKind, Condition, Member, Symbol, known};
-use crate::python::{ExprKind, StmtKind, is_dunder, is_identifier, visit};
+use crate::python::{ExprKind, StmtKind, is_dunder, is_identifier, last_name, visit};
 
 /// For a claim that names nothing, any name on the lines that is unbound will do.
 pub fn check_line(site: &Site, assertion: &Assertion) -> Option<Answer> {

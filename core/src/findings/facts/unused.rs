@@ -1,12 +1,12 @@
 //! "Unused": of a variable or a parameter. `imports` and `references` have what other files can use.
 
 use super::names::is_this_place;
-use super::{Assertion, SYMBOL_EXISTS, imports, last_name, references};
+use super::{Assertion, SYMBOL_EXISTS, imports, references};
 use crate::findings::answer::Answer;
 use crate::findings::site::{NEAR, Site, Use, holds};
 use crate::project::mentions::occurrences;
 use crate::project::{Binding, BindingKind, Env, FunctionRef, Member, Place, Role, Symbol};
-use crate::python::{Expr, ExprKind, Span, StmtKind, is_dunder, is_identifier, visit};
+use crate::python::{Expr, ExprKind, Span, StmtKind, is_dunder, is_identifier, last_name, visit};
 
 /// Calls that change a collection and give nothing back.
 const MUTATORS: [&str; 8] = ["append", "extend", "insert", "add", "update", "setdefault", "sort", "clear"];

@@ -1,5 +1,7 @@
 //! A file and a line in prose: `a.py:12`, `a.py#L12-L15`, `` `a.py` (line 12) ``, `line 12 of a.py`.
 
+use crate::python::last_name;
+
 use std::ops::Range;
 
 /// With no line, only these make a word a file: `os.path` and `self.items` are not.
@@ -21,7 +23,7 @@ pub fn find(text: &str) -> Option<Reference> {
     let mut first_file = None;
     for span in file_names(text) {
         let path = text[span.clone()].to_owned();
-        let is_known = path.rsplit('.').next().is_some_and(|end| EXTENSIONS.split(' ').any(|known| known == end));
+        let is_known = EXTENSIONS.split(' ').any(|known| known == last_name(&path));
         let after = line_after(&text[span.end..], is_known)
             .map(|(line, end, rest)| (line, end, span.start..text.len() - rest.len()));
         let before = || line_before(&text[..span.start]).map(|(line, end, start)| (line, end, start..span.end));

@@ -6,7 +6,7 @@ use super::scene::{Scene, Site, Spot, Weight};
 use super::wording::Mention;
 use crate::flow::paths::{Catch, Exception, Form, Ground, Id, Outcome, Proof, Run};
 use crate::project::{Member, Value, known};
-use crate::python::{Expr, ExprKind, StmtKind, argument};
+use crate::python::{Expr, ExprKind, StmtKind, argument, last_name};
 
 const TERMS: Terms = Terms {
     fails: "{} can raise an exception that no handler catches",
@@ -74,7 +74,7 @@ pub fn judge(scene: &Scene) -> Option<Judgement> {
 
 fn at_call<'s>(scene: &Scene<'_, 's>, site: &Site<'s>, run: &mut Run<'_, 's>, argument: Id) -> Outcome {
     let (known, named) = (known_to_raise(scene, site), scene.wording.exceptions());
-    let last = |written: &str| written.rsplit('.').next().unwrap_or_default().to_owned();
+    let last = |written: &str| last_name(written).to_owned();
     let is_claimed = |raised: &&Exception| {
         named.iter().any(|written| {
             raised.is_a(&last(written)) || resolved(scene, site, written).classes.first() == raised.classes.first()
@@ -176,7 +176,7 @@ fn known_to_raise<'s>(scene: &Scene<'_, 's>, site: &Site<'s>) -> Vec<Exception> 
 
 /// The class that the message means by a name.
 fn resolved<'s>(scene: &Scene<'_, 's>, site: &Site<'s>, written: &str) -> Exception {
-    let (project, name) = (scene.project, written.rsplit('.').next().unwrap_or_default());
+    let (project, name) = (scene.project, last_name(written));
     let home = match target(scene, site) {
         Value::Function(function) | Value::Method { function, .. } => function.module,
         _ => scene.claim.module,
@@ -199,10 +199,7 @@ fn raises_inside<'s>(scene: &Scene<'_, 's>, site: &Site<'s>) -> Vec<Site<'s>> {
     };
     let named = scene.wording.exceptions();
     let is_claimed = |raised: &Expr| {
-        raised
-            .without_call()
-            .last_name()
-            .is_some_and(|name| named.iter().any(|written| written.rsplit('.').next() == Some(name)))
+        raised.without_call().last_name().is_some_and(|name| named.iter().any(|written| last_name(written) == name))
     };
     let raises = Spot::all_in(scene.project, function).into_iter().filter(|spot| {
         spot.parent.is_none()

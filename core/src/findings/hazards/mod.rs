@@ -79,6 +79,9 @@ pub fn kind_of(claim: &Claim) -> Option<Hazard> {
 pub fn judge(project: &Project, claim: &Claim) -> Option<Judgement> {
     let wording = Wording::of(claim);
     let hazards = Some(wording.hazards()).filter(|hazards| !hazards.is_empty())?;
+    if let Some(why) = (super::site::Site { project, module: claim.module, lines: claim.lines.clone() }).refusal() {
+        return Some(Judgement::undecided(why));
+    }
     let scene = Scene::new(project, claim, wording);
     let mut judgements: Vec<Judgement> = Vec::new();
     for hazard in hazards {

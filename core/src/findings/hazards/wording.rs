@@ -6,7 +6,7 @@ use super::phrases::{
 };
 use super::{Claim, Hazard};
 use crate::project::mentions::occurrences;
-use crate::python::in_word;
+use crate::python::{in_word, last_name};
 
 pub struct Wording {
     /// As written, without fenced blocks, and with one kind of quotation mark.
@@ -141,7 +141,7 @@ impl Wording {
             .collect();
         let mut named = Vec::new();
         for (index, &word) in words.iter().enumerate() {
-            let class = word.rsplit('.').next().unwrap_or_default();
+            let class = last_name(word);
             let is_exception = class.starts_with(char::is_uppercase)
                 && [
                     "Error",

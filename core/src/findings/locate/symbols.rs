@@ -6,7 +6,7 @@ use super::quotes::{Text, tokens};
 use crate::findings::prose::{Message, is_code_like};
 use crate::findings::site::{Site, gap};
 use crate::project::{Project, known};
-use crate::python::{StmtKind, is_identifier, is_keyword, visit};
+use crate::python::{StmtKind, is_identifier, is_keyword, last_name, visit};
 
 /// A bare name is looked for within this many lines; an expression in the whole file.
 const NAME_REACH: u32 = 8;
@@ -49,7 +49,7 @@ fn functions_named(site: &Site, named: &[&str]) -> Vec<RangeInclusive<u32>> {
     let mut found = Vec::new();
     visit::statements(site.source().top_level(), &mut |stmt| {
         if let StmtKind::Function(def) = &stmt.kind
-            && named.iter().any(|name| name.rsplit('.').next() == Some(&def.name))
+            && named.iter().any(|name| last_name(name) == def.name)
             && (site.distance(def.span) == 0 || !stated.contains(def.name.as_str()))
         {
             found.push(site.lines_of(def.span));

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Form, Id, Run};
 use crate::files::{Tree, path};
+use crate::python::last_name;
 
 const MAX_BYTES: usize = 64 * 1024;
 const MAX_DEPTH: usize = 16;
@@ -84,7 +85,7 @@ impl Run<'_, '_> {
 
 fn read(tree: &Tree, file: &str) -> Option<Json> {
     let text = tree.read_text(file).ok().filter(|text| text.len() <= MAX_BYTES)?;
-    match file.rsplit('.').next()? {
+    match last_name(file) {
         "json" => serde_json::from_str(&text).ok(),
         "toml" => text.parse().ok().map(|table| from_toml(toml::Value::Table(table))),
         _ => {

@@ -4,7 +4,7 @@ use super::run::{Flow, Jump};
 use super::{Run, Type};
 use crate::flow::Origin;
 use crate::project::{Ancestor, Env, Project, Value, known};
-use crate::python::{Expr, ExprKind, Handler, Name, Stmt, StmtKind, WithItem, positional, visit};
+use crate::python::{Expr, ExprKind, Handler, Name, Stmt, StmtKind, WithItem, last_name, positional, visit};
 
 /// The parents of the library exceptions that reviewers name most, as `package.Class parent...`.
 const LIBRARY_PARENTS: &str = include_str!("exceptions.txt");
@@ -39,8 +39,7 @@ pub enum Catch {
 impl Exception {
     /// By its dotted path. The modules between the package and the class do not count.
     pub fn external(path: &str) -> Self {
-        let (package, class) =
-            (path.split('.').next().unwrap_or_default(), path.rsplit('.').next().unwrap_or_default());
+        let (package, class) = (path.split('.').next().unwrap_or_default(), last_name(path));
         let name = match (package, class) {
             ("builtins", "IOError" | "EnvironmentError") | ("IOError", _) | ("socket" | "os", "error") => {
                 "OSError".to_owned()
@@ -84,12 +83,12 @@ impl Exception {
     }
 
     pub fn name(&self) -> &str {
-        self.classes.first().and_then(|class| class.rsplit('.').next()).unwrap_or("an exception")
+        self.classes.first().map_or("an exception", |class| last_name(class))
     }
 
     /// Whether it, or an ancestor, has this name in any package.
     pub fn is_a(&self, name: &str) -> bool {
-        self.classes.iter().any(|class| class.rsplit('.').next() == Some(name))
+        self.classes.iter().any(|class| last_name(class) == name)
     }
 
     /// `None` if that cannot be told.

@@ -10,9 +10,8 @@ use super::suite::{Test, tests_under};
 use super::{Index, Patch, RULE};
 use crate::change::Comparison;
 use crate::impact::Analysis;
-use crate::project::known::last_name;
 use crate::project::{Env, Member, Project, Value, known};
-use crate::python::Name;
+use crate::python::{Name, last_name};
 use crate::report::Diagnostic;
 
 /// This near to the test, a function is taken to be what the test is about.

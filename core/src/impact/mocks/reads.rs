@@ -2,10 +2,9 @@
 //!
 //! A *slot* is the dotted path of one binding, such as `shop.checkout.charge`. It is what a patch replaces.
 
-use crate::project::known::last_name;
 use crate::project::mentions::Words;
 use crate::project::{BindingKind, Condition, Env, FunctionRef, Member, ModuleId, Place, Project, Value};
-use crate::python::{Expr, ExprKind, Name, Span, StmtKind, dotted};
+use crate::python::{Expr, ExprKind, Name, Span, StmtKind, dotted, last_name};
 
 #[derive(Debug, Clone)]
 pub struct Read<'s> {

@@ -3,9 +3,8 @@
 use super::Index;
 use super::reads::{Read, identity};
 use crate::change::Comparison;
-use crate::project::known::last_name;
 use crate::project::{FunctionRef, Member, ModuleId, Project, Role, Value};
-use crate::python::{Name, Stmt, StmtKind, dotted};
+use crate::python::{Name, Stmt, StmtKind, dotted, last_name};
 
 /// What a patch replaces.
 pub struct Subject {

@@ -6,9 +6,8 @@ use super::patches::{PatchCall, Patcher};
 use super::reads::{Read, Route, slot_at};
 use super::{Index, Patch};
 use crate::files::path;
-use crate::project::known::last_name;
 use crate::project::{ClassRef, Env, FunctionRef, ModuleId, Project, Role, Value, is_autouse, is_fixture};
-use crate::python::{Expr, Name, Span};
+use crate::python::{Expr, Name, Span, last_name};
 
 /// How many tests are looked at for one patch, and how many fixtures and helpers for one test.
 const MAX_TESTS: usize = 300;

@@ -5,6 +5,7 @@ use roxmltree::{Document, Node};
 use super::{Read, brief, unknown};
 use crate::files::{path, xml};
 use crate::mutation::mutant::{Batch, Claim, Fate, Mutant, Tool};
+use crate::python::last_name;
 use crate::report::Location;
 
 pub fn read(xml: &str) -> Read<Batch> {
@@ -45,7 +46,7 @@ fn mutant(node: Node) -> Mutant {
     let (class, method) = (field("mutatedClass"), field("mutatedMethod"));
     let folder = class.rsplit_once('.').map_or(String::new(), |(package, _)| package.replace('.', "/"));
     let (mutator, description) = (field("mutator"), field("description"));
-    let change = if description.is_empty() { mutator.rsplit('.').next().unwrap_or_default() } else { description };
+    let change = if description.is_empty() { last_name(mutator) } else { description };
     Mutant {
         identity: format!("{class} {method}{} {mutator} {description}", field("methodDescription")),
         rank: field("index").parse().unwrap_or(0),

@@ -10,7 +10,7 @@ use crate::change::{Change, Comparison};
 use crate::mutation::merge::short_hash;
 use crate::mutation::mutants::{Fault, faults};
 use crate::project::{ModuleId, Project, Role, Sources};
-use crate::python::Module;
+use crate::python::{Module, last_name};
 use crate::report::Unchecked;
 use crate::syntax_error::Problems;
 
@@ -141,7 +141,7 @@ fn weakened_tests(comparison: &Comparison) -> Vec<Weakened> {
     let differences = behaviour::diff(comparison).differences;
     let found = differences.iter().filter_map(|difference| {
         let rule = difference.rule.filter(|rule| rule.id == test_weakened::RULE.id)?;
-        let name = difference.symbol.rsplit('.').next()?.to_owned();
+        let name = last_name(&difference.symbol).to_owned();
         Some(Weakened { path: difference.diagnostic(comparison, rule)?.location.path, name })
     });
     found.collect()

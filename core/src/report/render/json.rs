@@ -25,10 +25,10 @@ pub fn line(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("reports have only string keys");
     let lead_bytes = memchr::memchr3_iter(0x7f, 0xc2, 0xe2, json.as_bytes());
     let found = lead_bytes.filter_map(|at| Some((at, json[at..].chars().next().filter(|&c| escape::is_unsafe(c))?)));
-    let (mut safe, mut copied) = (String::with_capacity(json.len() + json.len() / 64 + 1), 0);
+    let (mut safe, mut copied) = (String::new(), 0);
     for (at, c) in found {
         safe.extend([&json[copied..at], &format!("\\u{:04x}", c as u32)]);
         copied = at + c.len_utf8();
     }
-    safe + &json[copied..] + "\n"
+    if copied == 0 { json + "\n" } else { safe + &json[copied..] + "\n" }
 }

@@ -3,7 +3,7 @@
 use super::moves::{Moves, Replacement};
 use super::{Splices, margin};
 use crate::project::Place;
-use crate::python::{Alias, Module, Span, Stmt, StmtKind};
+use crate::python::{Alias, Module, Span, Stmt, StmtKind, last_name};
 
 /// Gives `local` what was at the dotted path `old`.
 #[derive(Debug, Clone, PartialEq)]
@@ -197,7 +197,7 @@ fn lines(bindings: &[Binding], shared: Option<&str>, step: &str) -> Vec<String> 
 fn statements(imports: &[(String, &String)], margin: &str) -> Vec<String> {
     let groups = imports.chunk_by(|a, b| parent(&a.0) == parent(&b.0));
     let statement = |group: &[(String, &String)]| {
-        let names = group.iter().map(|(path, local)| named(path.rsplit('.').next().unwrap_or(path), local));
+        let names = group.iter().map(|(path, local)| named(last_name(path), local));
         let head = Some(parent(&group[0].0)).filter(|it| !it.is_empty()).map(|module| format!("from {module} "));
         format!("{margin}{}import {}", head.unwrap_or_default(), names.collect::<Vec<_>>().join(", "))
     };
@@ -214,7 +214,7 @@ fn parent(path: &str) -> &str {
 
 impl Binding {
     pub fn name(&self) -> &str {
-        self.old.rsplit('.').next().unwrap_or_default()
+        last_name(&self.old)
     }
 
     /// The lines of its own code, defining `local`.

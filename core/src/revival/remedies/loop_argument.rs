@@ -1,5 +1,5 @@
 use super::{Patient, Proposal, Remedy};
-use crate::python::{ArgKind, Expr, Span};
+use crate::python::{ArgKind, Expr, Span, last_name};
 use crate::revival::edit::each_place;
 use crate::revival::failure::Failure;
 
@@ -20,7 +20,7 @@ fn propose(patient: &Patient, _: &[&Failure]) -> Vec<Proposal> {
         let Some((callee, args)) = place.expr.and_then(Expr::as_call) else { return };
         let Some(at) = args.iter().position(|arg| arg.kind == ArgKind::Keyword("loop".into())) else { return };
         let callee = project.eval(place.env, callee);
-        let name = callee.external().strip_prefix("asyncio.").and_then(|path| path.rsplit('.').next());
+        let name = callee.external().strip_prefix("asyncio.").map(last_name);
         if !CALLS.split(' ').any(|known| Some(known) == name) {
             return;
         }

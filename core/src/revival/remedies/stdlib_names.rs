@@ -1,4 +1,5 @@
 use super::{Patient, Proposal, Remedy};
+use crate::python::last_name;
 use crate::revival::edit::moves::{Moves, Replacement, table};
 use crate::revival::edit::rename_members;
 use crate::revival::failure::Failure;
@@ -64,7 +65,7 @@ pub(super) fn replace(path: &str) -> Option<Replacement> {
 
 fn member(failure: &Failure) -> Option<(&str, &'static str)> {
     let (class, old) = failure.missing_member()?;
-    Some((old, table(MEMBERS, &format!("{}.{old}", class.rsplit('.').next()?))?))
+    Some((old, table(MEMBERS, &format!("{}.{old}", last_name(class)))?))
 }
 
 fn propose(patient: &Patient, failures: &[&Failure]) -> Vec<Proposal> {

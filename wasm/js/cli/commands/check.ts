@@ -6,6 +6,7 @@ import { replayed } from "../../host/replay.js";
 import { addExamples } from "../help.js";
 import { addChangeOptions, addProjectOptions, type ChangeFlags, changeFrom } from "../project.js";
 import { addReportOptions, finish, outputFor, type ReportFlags } from "../report.js";
+import { compileForOneCheck } from "../wasm.js";
 import { watch } from "../watch.js";
 
 export function addCheck(parent: Command): void {
@@ -33,8 +34,10 @@ async function run(
 ): Promise<void> {
   const options = { all: flags.all ?? false, refactor: flags.refactor ?? false };
   if (flags.watch) return watch(dir, flags, (wasm, change, output) => wasm.check(change, options, output));
+  compileForOneCheck();
   const folder = new Folder(dir);
   const change = changeFrom(folder, flags);
+  for (const tree of [change.before, change.after]) if (tree) tree.isLastRun = true;
   const output = outputFor(flags, folder);
   const analyse = (subject: HostChange): Rendered => call((wasm) => wasm.check(subject, options, output));
   return finish(flags.cache ? replayed(folder.root, change, [options, output], analyse) : analyse(change));

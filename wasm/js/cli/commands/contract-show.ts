@@ -16,6 +16,6 @@ export function addContractShow(parent: Command): void {
 
 function run(dir: string, flags: ReportFlags): void {
   const folder = new Folder(dir);
-  const tree = treeFrom(folder);
+  const tree = { ...treeFrom(folder), isLastRun: true };
   report(flags, (wasm, output) => wasm.contractShow(tree, output), folder);
 }

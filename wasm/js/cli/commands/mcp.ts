@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { ProjectTools } from "../../agent/tools.js";
 import { addExamples } from "../help.js";
-import { compileForManyRuns } from "../long-run.js";
 import { isTerminal } from "../terminal.js";
+import { compileForManyRuns } from "../wasm.js";
 
 const STDIN = 0;
 

@@ -5,6 +5,7 @@ import { Git } from "../../host/git.js";
 import { addExamples } from "../help.js";
 import { addProjectOptions, type ChangeFlags, changeFrom } from "../project.js";
 import { report } from "../report.js";
+import { compileForOneCheck } from "../wasm.js";
 
 const INCONCLUSIVE = 3;
 
@@ -20,6 +21,7 @@ export function addPreCommit(parent: Command): void {
 }
 
 function run(dir: string, flags: { cache: boolean; refactor?: boolean; verbose?: boolean }): void {
+  compileForOneCheck();
   const folder = new Folder(dir);
   // git names the index to the hooks of a commit.
   const isCommit = Boolean(process.env.GIT_INDEX_FILE);

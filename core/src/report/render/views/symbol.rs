@@ -3,6 +3,7 @@
 use super::View;
 use super::contract_show::declaration;
 use crate::api::Entry;
+use crate::python::last_name;
 use crate::report::render::brief::{allowance, more, quoted};
 use crate::report::render::escape::markdown_block;
 use crate::report::render::page::{BOLD, DIM, PLAIN, Page};
@@ -61,12 +62,7 @@ fn write_definition(page: &mut Page, entry: &Entry) {
 }
 
 fn use_line(found: &SymbolUse) -> String {
-    format!(
-        "{} in {}{}",
-        place(&found.location),
-        found.within.rsplit('.').next().unwrap_or_default(),
-        quoted(&found.location)
-    )
+    format!("{} in {}{}", place(&found.location), last_name(&found.within), quoted(&found.location))
 }
 
 fn write_list(page: &mut Page, title: &str, lines: Vec<String>, usual: usize) {
