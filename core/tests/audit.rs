@@ -215,3 +215,65 @@ fn names_that_are_set_on_a_module_by_a_computed_name() {
         "#- base.py\nimport sys\ndef export(cls):\n for name in ['«Canvas→Show»']: setattr(sys.modules[cls.__module__], name, 1)\n#- agg.py\nimport base\n@base.export\nclass Agg: ...\n#- use.py\nfrom agg import Canvas",
     );
 }
+
+#[test]
+fn a_bare_annotation_of_a_property() {
+    only_the_second_fails(
+        "
+        #- scene.py
+        class Scene:
+            @property
+            def camera(self): return 1
+            def move(self):
+                self.camera«: int→ = 2»",
+    );
+}
+
+#[test]
+fn a_call_on_an_object_that_was_shown_to_be_of_another_class() {
+    only_the_second_fails(
+        "
+        #- shapes.py
+        import gl
+        class Shape:
+            def paint(self, colour): ...
+        def draw(shape: Shape):
+            assert isinstance(shape, «gl.Solid→Shape»)
+            shape.paint(1, recurse=False)
+        Shape()",
+    );
+}
+
+#[test]
+fn a_metaclass_that_replaces_the_bases() {
+    only_the_second_fails(
+        "
+        #- shapes.py
+        class Convert(type):
+            def __new__(mcls, name, bases, namespace):
+                «bases→others» = tuple(convert(base) for base in bases)
+                return super().__new__(mcls, name, bases, namespace)
+        class Shape:
+            def paint(self, colour): ...
+        class Dashed(Shape, metaclass=Convert):
+            def draw(self):
+                self.paint(1, recurse=False)
+        Dashed()",
+    );
+}
+
+#[test]
+fn a_package_that_binds_a_computed_name_over_its_module() {
+    only_the_second_fails(
+        "
+        #- pages/__init__.py
+        from loader import found
+        for name, page in found():
+            «globals()→found.seen»[name] = page
+        #- pages/guide.py
+        TITLE = 1
+        #- sidebar.py
+        from pages import guide
+        guide.overview",
+    );
+}

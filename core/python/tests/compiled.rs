@@ -39,3 +39,10 @@ fn a_notebooks_cell_may_await() {
     assert_eq!(Module::from_text("# %%\nawait f()\n").syntax_error(), None);
     assert!(Module::from_text("# %%\ndef g():\n    await f()\n").syntax_error().is_some());
 }
+
+#[test]
+fn a_lazy_import_is_unread_and_no_error() {
+    for text in ["lazy import json\n", "def f():\n    pass\nlazy from json import loads\n"] {
+        assert_eq!(Module::from_text(text).syntax_error().map(|problem| problem.kind), Some(ProblemKind::Unreadable));
+    }
+}

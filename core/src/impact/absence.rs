@@ -83,6 +83,7 @@ impl<'s> Analysis<'_, 's> {
         }
         let is_certain = match owner {
             _ if !matches!(found, Member::Missing) || name.starts_with("__") || is_dunder(name) => false,
+            Value::Module(module) if project.may_be_rebound_by_package(*module) => false,
             Value::Module(_) => !self.has_supply(name, |supply| {
                 let sets_on_modules = || project.module(supply.module).mentions("setattr(sys.modules[");
                 self.may_store_on(supply, owner)

@@ -21,6 +21,8 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
     let span = Span { start: end - name.len() as u32, end };
     let is_written = place.is_target();
     match &found {
+        // A bare annotation neither reads nor writes.
+        _ if is_written && matches!(place.stmt.kind, StmtKind::Assign { value: None, .. }) => return,
         Member::Bound(symbol) if is_written && matches!(owner, Value::Instance(_)) => {
             return check_write(analysis, place, &owner, symbol, span);
         }
@@ -65,7 +67,7 @@ pub(super) fn check<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 's>, 
 }
 
 /// Whether the function tests the object's class, so that its annotation may not be the whole truth.
-fn is_narrowed(project: &Project, place: &Place, receiver: &Expr, owner: &Value) -> bool {
+pub(super) fn is_narrowed(project: &Project, place: &Place, receiver: &Expr, owner: &Value) -> bool {
     let (Value::Instance(Typed { class, is_exact: false }), Some(user)) = (owner, place.env.function()) else {
         return false;
     };

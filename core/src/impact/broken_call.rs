@@ -151,10 +151,13 @@ fn check_binding<'s>(
     let earlier =
         analysis.comparison().and_then(|comparison| comparison.before.signatures(&comparison.earlier(target)).pop());
     let used_to_bind = earlier.filter(|earlier| given.mismatch(earlier).is_none());
+    let is_of_another_class =
+        |(receiver, _)| super::attributes::is_narrowed(project, place, receiver, &project.eval(place.env, receiver));
     if guard == Guard::Expected
         || guards::may_never_run(project, place, used_to_bind.is_some())
         || analysis.is_patched(place, callee)
         || may_be_overridden(analysis, place, target, given, used_to_bind.is_some())
+        || (used_to_bind.is_none() && callee.as_attribute().is_some_and(is_of_another_class))
     {
         return;
     }

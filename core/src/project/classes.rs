@@ -104,6 +104,9 @@ impl<'s> Project<'s> {
             let bases: Vec<_> = positional(&class.def.args).map(|base| self.base(&outer, base)).collect();
             let metaclass = keyword(&class.def.args, "metaclass").map(|metaclass| self.eval(&outer, metaclass));
             let mut ancestors = self.linearize(class, bases);
+            if metaclass.as_ref().is_some_and(|metaclass| self.replaces_bases(metaclass)) {
+                ancestors.insert(1, Ancestor::Unknown);
+            }
             if ancestors.len() > MAX_ANCESTORS {
                 ancestors.truncate(MAX_ANCESTORS);
                 ancestors.push(Ancestor::Unknown);
@@ -124,6 +127,15 @@ impl<'s> Project<'s> {
             Value::External(path) => Ancestor::External(path),
             _ => Ancestor::Unknown,
         }
+    }
+
+    /// Whether a metaclass's `__new__` gives its parameter for the bases another value.
+    fn replaces_bases(&self, metaclass: &Value<'s>) -> bool {
+        let Value::Class(typed) = metaclass else { return false };
+        let info = self.class(typed.class);
+        let Some(new) = info.own("__new__").and_then(|symbol| symbol.primary().function()) else { return false };
+        let env = self.function_env(&info.env, new);
+        new.params.get(2).zip(env.scope()).is_some_and(|(bases, scope)| scope.history(&bases.name).len() > 1)
     }
 
     /// C3, taking the first head where the bases cannot be ordered.

@@ -41,6 +41,8 @@ const DYNAMIC_BINDERS: [&str; 9] = [
     "__path__",
 ];
 
+const NAMESPACE_WRITES: [&str; 4] = ["globals()[", "globals().update(", "locals()[", "locals().update("];
+
 #[derive(Default)]
 pub(super) struct ModuleFacts<'s> {
     scope: OnceCell<Rc<Scope<'s>>>,
@@ -305,6 +307,12 @@ impl<'s> Project<'s> {
                 || source.top_level().iter().any(hands_itself_over)
                 || source.mentions(&format!("setattr({},", self.info(module).short_name()))
         })
+    }
+
+    /// Whether its package binds computed names, and so may have put something else under the module's name.
+    pub fn may_be_rebound_by_package(&self, module: ModuleId) -> bool {
+        let package = self.sources.layout.parent(module).map(|package| self.module(package));
+        package.is_some_and(|package| NAMESPACE_WRITES.iter().any(|write| package.mentions(write)))
     }
 
     /// Whether the package, or one above it, may make modules importable that have no file.

@@ -17,7 +17,7 @@ pub use headers::Line;
 
 use super::Span;
 use super::grammar::{self, Kind, Node};
-use super::problem::{Parsed, invalid};
+use super::problem::{Parsed, invalid, unreadable};
 use super::scan::{Piece, Scanner, Tok, Token};
 
 /// Chains of one operator do not count towards it. Deeper code could overflow the stack of a walk.
@@ -145,6 +145,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn grammar_error<T>(&self, index: usize) -> Parsed<T> {
+        if matches!(self.token(1), Some(Tok::Import | Tok::From)) && self.word(0) == "lazy" {
+            return unreadable(self.tokens[0].span, "a `lazy` import needs Python 3.15; Greenproof reads 3.8 to 3.14");
+        }
         if self.token(1).is_some_and(|kind| kind.is_atom() || kind == Tok::FormatStart)
             && matches!(self.word(0), "print" | "exec")
         {
