@@ -1,4 +1,4 @@
-//! What a misspelt name was meant to be.
+//! Words in lists, and what a misspelt one was meant to be.
 
 const LEAST_SIMILARITY: f64 = 0.8;
 
@@ -15,4 +15,9 @@ pub fn hint<'k>(given: &str, known: impl IntoIterator<Item = &'k str>) -> String
         Some((LEAST_SIMILARITY.., name)) => format!("did you mean `{name}`?"),
         _ => format!("use one of {}", known.join(", ")),
     }
+}
+
+/// Whether a list of words, with spaces between them, has this one.
+pub fn lists(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }

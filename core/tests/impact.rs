@@ -189,3 +189,30 @@ proptest! {
         prop_assert_eq!(found, Ok(Vec::new()), "\n{}", tree);
     }
 }
+
+fn errors(text: &str) -> Vec<String> {
+    let change = fixture::change(text);
+    let after = Sources::new(&change.after);
+    let before = after.before(&change);
+    let comparison = Comparison::new(&change, Project::new(&before), Project::new(&after));
+    impact::of_change(&comparison, false).diagnostics.into_iter().map(|found| found.message).collect()
+}
+
+#[test]
+fn a_new_package_hides_the_module_of_its_name() {
+    let shop = "#- shop/__init__.py\n#- shop/tax.py\ndef add(): ...\n#- shop/cart.py\nfrom shop.tax import add\n";
+    assert_eq!(errors(&format!("{shop}#+ shop/tax/__init__.py\nRATE = 1\n")), ["`shop.tax` no longer has `add`"]);
+    assert_eq!(errors(&format!("{shop}#+ shop/tax/__init__.py\ndef add(): ...\n")), [""; 0]);
+}
+
+#[test]
+fn a_member_of_a_frameworks_enumeration_is_renamed() {
+    let models = |base: &str, member: &str| {
+        format!(
+            "models.py\nfrom django.db import models\nclass State(models.{base}):\n    {member} = 'c', 'Gone'\nState.CANCELED\n"
+        )
+    };
+    let renamed = |base| errors(&format!("#- {}#+ {}", models(base, "CANCELED"), models(base, "CANCELLED")));
+    assert_eq!(renamed("TextChoices"), ["`State` no longer has the attribute `CANCELED`"]);
+    assert_eq!(renamed("Manager"), [""; 0]);
+}

@@ -407,3 +407,12 @@ proptest! {
         prop_assert_eq!(unwired(&run(&fixture)), errors.join(" "));
     }
 }
+
+#[test]
+fn behave_loads_its_steps() {
+    let steps =
+        "#+ features/environment.py\ndef before_all(context): ...\n#+ features/steps/login.py\ndef step(): ...\n";
+    let reported = |more: &str| unwired(&judge(fixture::change(&format!("{APPLICATION}{steps}{more}")), false));
+    assert_eq!(reported("#+ features/login.feature\nFeature: login\n"), "");
+    assert_eq!(reported(""), "features.environment! features.steps.login!");
+}

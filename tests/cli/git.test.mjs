@@ -205,3 +205,33 @@ test("a tracked folder that has become a link is not followed out of the project
 test("without git installed, the message says what still works", () => {
   assert.match(Project.committed(SHOP).refusal(["check"], { env: { PATH: "/nowhere" } }), /cannot run git.*--before/);
 });
+
+test("what a package imports from a submodule or through a link is unknown, not missing", () => {
+  const project = Project.committed({ "shop/__init__.py": "", "common/money.py": "" });
+  project.git("-c", "protocol.file.allow=always", "submodule", "add", Project.committed(SHOP).root, "shop/lib");
+  symlinkSync("../common", project.path("shop/common"));
+  symlinkSync(Project.of({ "far.py": "" }).path("far.py"), project.path("shop/far.py"));
+  const imports = "import shop.lib.shop\nfrom shop import lib, far\nfrom .common import money\n";
+  project.commit().write({ "shop/__init__.py": "", "shop/use.py": `${imports}import shop.absent\n` });
+  const { diagnostics } = project.report(["check"]);
+  assert.deepEqual(
+    diagnostics.filter(({ rule }) => rule === "broken-import").map(({ line }) => line),
+    [4],
+  );
+});
+
+test("a file that git is told to skip is read as it is on disk, and is no change", () => {
+  const project = Project.committed({ "tax.py": "def add(rate): ...\n", "cart.py": "" });
+  project.git("update-index", "--skip-worktree", "tax.py");
+  project.write({ "tax.py": "def add(percent): ...\n", "cart.py": "import tax\ntax.add(percent=1)\n" });
+  assert.deepEqual(check(project), []);
+});
+
+test("--base does not blame a branch for what a merge under way brings from the base", () => {
+  const project = Project.committed(SHOP);
+  project.git("branch", "topic");
+  project.write(BREAK_TAX).commit().git("tag", "trunk");
+  project.git("checkout", "topic");
+  project.write(BREAK_CART).commit().git("merge", "--no-commit", "trunk");
+  assert.deepEqual(check(project, "--base", "trunk"), [CART]);
+});

@@ -73,17 +73,15 @@ impl Grammar {
     }
 
     fn assemble(&mut self, shape: &[u8]) -> ShapeTree {
-        let groups = groups::of(shape);
-        if groups.is_empty() {
-            return self.parse(shape);
-        }
-        let mut from_parts = || {
-            let frame = self.remembered(&groups::frame(shape, &groups), Self::parse).ok()?;
-            let trees = groups.iter().map(|group| self.remembered(&group.alone(shape), Self::assemble).ok());
-            groups::join(shape, &groups, &frame, &trees.collect::<Option<Vec<_>>>()?)
-        };
         // Only the whole can tell where an error is.
-        from_parts().map_or_else(|| self.parse(shape), |nodes| Ok(nodes.into()))
+        self.joined(shape).map_or_else(|| self.parse(shape), |nodes| Ok(nodes.into()))
+    }
+
+    fn joined(&mut self, shape: &[u8]) -> Option<Vec<Node>> {
+        let groups = Some(groups::of(shape)).filter(|groups| !groups.is_empty())?;
+        let frame = self.remembered(&groups::frame(shape, &groups), Self::parse).ok()?;
+        let trees = groups.iter().map(|group| self.remembered(&group.alone(shape), Self::assemble).ok());
+        groups::join(shape, &groups, &frame, &trees.collect::<Option<Vec<_>>>()?)
     }
 
     fn parse(&mut self, shape: &[u8]) -> ShapeTree {
@@ -236,9 +234,7 @@ mod tests {
             scanner.statement(0, false).unwrap();
             shape::write_shape(&scanner.tokens, &mut shape);
             let mut grammar = Grammar::new();
-            let joined = grammar.assemble(&shape).unwrap();
-            assert!(grammar.trees.len() > 1, "{text} was not cut");
-            assert_eq!(joined, grammar.parse(&shape).unwrap(), "{text}");
+            assert_eq!(grammar.joined(&shape), Some(grammar.parse(&shape).unwrap().to_vec()), "{text}");
         }
     }
 }

@@ -46,3 +46,22 @@ fn a_lazy_import_is_unread_and_no_error() {
         assert_eq!(Module::from_text(text).syntax_error().map(|problem| problem.kind), Some(ProblemKind::Unreadable));
     }
 }
+
+#[test]
+fn a_part_may_be_repeated_up_to_the_limit() {
+    let shapes = [
+        ("targets", "", "a[f(b=1)] = ", "1"),
+        ("loops", "[1 ", "for a in b ", "]"),
+        ("parameters", "def f(", "a#=(1, 2), ", "): pass"),
+        ("decorators", "", "@a\n", "class A: pass"),
+        ("branches", "if a: pass\n", "elif a: pass\n", ""),
+    ];
+    for (parts, start, part, end) in shapes {
+        let problem = |count: usize| {
+            let middle: String = (0..count).map(|index| part.replace('#', &index.to_string())).collect();
+            Module::from_text([start, &middle, end].concat()).syntax_error().map(|problem| problem.message.clone())
+        };
+        assert_eq!(problem(5000), None, "{parts}");
+        assert_eq!(problem(5002), Some(format!("a statement has more {parts} than the limit of 5000")));
+    }
+}

@@ -98,12 +98,17 @@ impl<'s> Differ<'_, 's> {
         let has_stayed = pairing.stayed(old, new);
         let is_rebased =
             || was.class().zip(is.class()).is_some_and(|(old, new)| old.def.args.len() > new.def.args.len());
-        if has_stayed && was.name == is.name && !(is_rebased() && test_weakened::is_collected(before, was)) {
-            return;
-        }
         let at = |rule, message: String| {
             Found::new(rule, message, Some(&marker(was, was.name_span)), Some(&marker(is, is.name_span)))
         };
+        let is_command = || was.name == "Command" && was.path.contains("management.commands.");
+        if was.path != is.path && (is_command() || self.is_path_still_named(was)) {
+            let message = format!("`{}` is now `{}`, and is looked up by its old path", was.path, is.path);
+            return self.record(Part::Header, Some(was), Some(is), [at(&behaviour_changed::RULE, message)]);
+        }
+        if has_stayed && was.name == is.name && !(is_rebased() && test_weakened::is_collected(before, was)) {
+            return;
+        }
         let successor_class =
             was.parent.and_then(|parent| pairing.successors[parent]).and_then(|parent| pairing.new[parent].class());
         let is_still_found = || match successor_class {

@@ -3,6 +3,7 @@
 use super::bodies::Version;
 use super::lens::View;
 use super::rules::{behaviour_changed, default_drift, guard_removed, operation_dropped, test_weakened};
+use super::visibility::is_introspected;
 use super::{Differ, Found, Part, Sides, expressions};
 use crate::change::Unit;
 use crate::flow::{Builder, Kind, Origin, Term};
@@ -63,12 +64,16 @@ impl<'d, 's> Differ<'d, 's> {
         }
         let names = self.parameters(sides, old, new, &mut header);
         // A decorator that we cannot see into may read annotations, as those of web frameworks do.
-        if !is.decorators.is_empty()
-            && !sides.is_test
+        let after = &self.comparison.after;
+        let reader = || match after.traits(new.1).is_opaque {
+            true => Some("its decorator"),
+            false => is_introspected(after, new.1).then_some("what it is handed to"),
+        };
+        if !sides.is_test
             && self.annotations_differ(old, new)
-            && self.comparison.after.traits(new.1).is_opaque
+            && let Some(reader) = reader()
         {
-            let message = "its annotations changed, and its decorator may read them";
+            let message = format!("its annotations changed, and {reader} may read them");
             header.push(Found::new(
                 &behaviour_changed::RULE,
                 message,
@@ -226,7 +231,9 @@ impl<'d, 's> Differ<'d, 's> {
         };
         let is_private =
             unit.name.starts_with('_') && !crate::python::is_dunder(unit.name) && function.def.decorators.is_empty();
-        is_receiver || !param.kind.takes_keyword() || (is_private && !is_passed_by_name())
+        is_receiver
+            || !param.kind.takes_keyword()
+            || (is_private && !is_passed_by_name() && !is_introspected(after, function))
     }
 }
 

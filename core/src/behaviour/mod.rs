@@ -14,6 +14,8 @@ pub mod rules;
 mod statements;
 mod visibility;
 
+use std::cell::OnceCell;
+
 use self::lens::Translation;
 use crate::change::{Change, Comparison, Pairing, Unit, UnitKind};
 use crate::flow::{Origin, Term};
@@ -70,6 +72,7 @@ pub fn diff(comparison: &Comparison) -> BehaviourDiff {
         translation: &Translation::of(comparison, &pairing),
         diff: BehaviourDiff::default(),
         inlined: Vec::new(),
+        settings: OnceCell::new(),
     };
     for (old, new) in pairing.successors.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))) {
         differ.pair(old, new);
@@ -132,6 +135,8 @@ struct Differ<'d, 's> {
     diff: BehaviourDiff,
     /// The helpers that have been compared as part of their callers.
     inlined: Vec<crate::project::FunctionRef<'s>>,
+    /// The text of the later side's settings and launchers.
+    settings: OnceCell<Vec<String>>,
 }
 
 impl<'s> Differ<'_, 's> {

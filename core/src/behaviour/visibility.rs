@@ -4,9 +4,18 @@ use super::functions::marker;
 use super::rules::constant_change;
 use super::{Differ, Found};
 use crate::change::{Unit, UnitKind};
+use crate::files::kinds::{Kind, kind_of};
 use crate::project::mentions::occurrences;
-use crate::project::{ClassRef, Project, known};
-use crate::python::is_dunder;
+use crate::project::{ClassRef, FunctionRef, Project, Role, known};
+use crate::python::{is_dunder, last_name, visit};
+use crate::spelling::lists;
+
+/// Those nearest the top come first.
+const MAX_SETTINGS_FILES: usize = 500;
+const INTROSPECTORS: [&str; 7] =
+    ["Depends(", "Security(", "Provide(", "typer.run(", "validate_call(", "get_type_hints(", "signature("];
+const NAMED_BY_BASE: &str =
+    "Model AbstractUser AbstractBaseUser SQLModel Document Migration BaseCommand AppCommand LabelCommand";
 
 impl<'s> Differ<'_, 's> {
     /// The names that left `__all__` although the module still has them. One that went too is judged as a definition.
@@ -32,11 +41,6 @@ impl<'s> Differ<'_, 's> {
     /// Whether code that we cannot resolve may still ask for a definition by the name that it had.
     pub(super) fn is_still_named(&self, old: &Unit<'s>) -> bool {
         let after = &self.comparison.after;
-        let is_aliased = || {
-            self.comparison
-                .counterpart(&self.comparison.before, old.module())
-                .is_some_and(|module| old.env.is_module() && after.global(module, old.name, u32::MAX).exists())
-        };
         let names_it = |module| {
             let text = after.module(module).text();
             let is_member =
@@ -52,8 +56,82 @@ impl<'s> Differ<'_, 's> {
             && ["dict", "list", "set", "str"]
                 .iter()
                 .any(|class| known::class_has(&format!("builtins.{class}"), old.name) == Some(true));
-        is_common || !matches!(old.kind, UnitKind::Module) && !is_aliased() && after.mentioning(old.name).any(names_it)
+        is_common
+            || self.is_path_still_named(old)
+            || !matches!(old.kind, UnitKind::Module)
+                && !self.is_aliased(old)
+                && after.mentioning(old.name).any(names_it)
     }
+
+    /// Whether a setting, a launcher or a string has the dotted path that a definition or a module no longer answers to.
+    pub(super) fn is_path_still_named(&self, old: &Unit<'s>) -> bool {
+        let (after, module) = (&self.comparison.after, &self.comparison.before.info(old.module()).name);
+        let is_gone = match old.kind {
+            UnitKind::Module => module.contains('.') && after.sources.layout.named(module).is_empty(),
+            _ => old.env.is_module() && !self.is_aliased(old),
+        };
+        if !is_gone {
+            return false;
+        }
+        let spellings = [old.path.to_string(), format!("{module}:{}", old.name)];
+        let has_it = |text: &str, is_code: bool| {
+            spellings.iter().any(|spelling| {
+                occurrences(text, spelling).any(|at| {
+                    let (before, rest) = (&text[..at], &text[at + spelling.len()..]);
+                    !before.ends_with('.')
+                        && !rest.starts_with(['.', ':'])
+                        && (!is_code || before.ends_with(['"', '\'']))
+                })
+            })
+        };
+        let is_in_product = |other| after.sources.role(other) != Role::Test && has_it(after.module(other).text(), true);
+        self.settings().iter().any(|text| has_it(text, false))
+            || after.mentioning(last_name(&old.path)).any(is_in_product)
+    }
+
+    fn is_aliased(&self, old: &Unit<'s>) -> bool {
+        let module = self.comparison.counterpart(&self.comparison.before, old.module());
+        module.is_some_and(|module| {
+            old.env.is_module() && self.comparison.after.global(module, old.name, u32::MAX).exists()
+        })
+    }
+
+    fn settings(&self) -> &[String] {
+        self.settings.get_or_init(|| {
+            let tree = &self.comparison.after.sources.tree;
+            let mut files: Vec<_> = tree.paths().iter().filter(|file| kind_of(file) == Some(Kind::Settings)).collect();
+            files.sort_by_key(|file| file.matches('/').count());
+            files.into_iter().take(MAX_SETTINGS_FILES).filter_map(|file| tree.read_text(file).ok()).collect()
+        })
+    }
+}
+
+/// Whether something reads the function's parameters and annotations, as FastAPI does those of a dependency.
+pub fn is_introspected<'s>(project: &Project<'s>, function: FunctionRef<'s>) -> bool {
+    let name = match function.owner {
+        Some(class) if matches!(function.def.name.as_str(), "__init__" | "__call__") => &class.def.name,
+        _ => &function.def.name,
+    };
+    let is_handed_over = |module| {
+        let text = project.module(module).text();
+        occurrences(text, name).any(|at| {
+            let owner = text[..at].trim_end_matches(|c: char| c.is_alphanumeric() || "_.".contains(c)).trim_end();
+            INTROSPECTORS.iter().any(|call| owner.trim_end_matches("dependency=").ends_with(call))
+                || text[at + name.len()..].trim_start_matches([',', ' ', '=']).starts_with("Depends()")
+        })
+    };
+    let mut has_marker = false;
+    for annotation in function.def.params.iter().flat_map(|param| &param.annotation) {
+        visit::expressions(annotation, &mut |part| {
+            has_marker |= matches!(part.without_call().last_name(), Some("Depends" | "Security"))
+        });
+    }
+    has_marker || project.mentioning(name).any(is_handed_over)
+}
+
+/// Whether a framework takes a command's, a table's or a migration's identity from the class's name or place.
+fn is_named_for_framework<'s>(project: &Project<'s>, class: ClassRef<'s>) -> bool {
+    project.class(class).externals().any(|base| lists(NAMED_BY_BASE, last_name(base)))
 }
 
 /// Whether the class's variables are fields or members, which count by their names, order and annotations.
@@ -70,7 +148,11 @@ pub fn has_fields<'s>(project: &Project<'s>, class: ClassRef<'s>) -> bool {
 pub fn is_found_by_name<'s>(project: &Project<'s>, unit: &Unit<'s>) -> bool {
     let is_registered = match unit.kind {
         UnitKind::Function(function) => project.traits(function).is_opaque,
-        UnitKind::Class(class) => project.class(class).style.has_unknown_decorator || project.has_metaclass(class),
+        UnitKind::Class(class) => {
+            project.class(class).style.has_unknown_decorator
+                || project.has_metaclass(class)
+                || is_named_for_framework(project, class)
+        }
         UnitKind::Variable(_) => {
             unit.env.class().is_some_and(|class| has_fields(project, class)) && !unit.name.starts_with('_')
         }

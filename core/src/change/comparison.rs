@@ -42,9 +42,17 @@ impl<'s> Comparison<'s> {
     /// The file with the same dotted name on the other side from `side`, wherever it has moved.
     pub fn counterpart(&self, side: &Project<'s>, module: ModuleId) -> Option<ModuleId> {
         let (info, other) = (side.info(module), self.opposite(side));
-        let same_file = other.sources.layout.at_path(&info.path).filter(|&same| other.info(same).name == info.name);
-        let is_unpaired =
-            |&named: &ModuleId| other.info(named).has_source() && !side.sources.tree.contains(&other.info(named).path);
+        // A package hides a file of its name, and so takes that file's place.
+        let is_in_sight =
+            |project: &Project, module| project.sources.layout.named(&project.info(module).name).contains(&module);
+        let is_same = |&same: &ModuleId| {
+            other.info(same).name == info.name && is_in_sight(other, same) == is_in_sight(side, module)
+        };
+        let is_unpaired = |&named: &ModuleId| {
+            let twin = side.sources.layout.at_path(&other.info(named).path);
+            other.info(named).has_source() && !twin.is_some_and(|twin| is_in_sight(side, twin))
+        };
+        let same_file = other.sources.layout.at_path(&info.path).filter(is_same);
         same_file.or_else(|| other.sources.layout.named(&info.name).iter().copied().find(is_unpaired))
     }
 

@@ -167,7 +167,10 @@ impl<'s> Comparison<'s> {
     /// A model's field under a new name. Its unknown base does not supply the old one.
     fn is_renamed_field(&self, class: ClassRef<'s>, symbol: &Symbol<'s>, found: &Member<'s>) -> bool {
         let binding = symbol.primary();
-        let is_field = binding.value().map_or(binding.annotation().is_some(), |value| value.as_call().is_some());
+        let has_choices =
+            || self.after.class(class).externals().any(|base| base.ends_with("Choices") || base.ends_with("Enum"));
+        let is_field =
+            binding.value().map_or(binding.annotation().is_some(), |value| value.as_call().is_some() || has_choices());
         matches!(found, Member::Unknown(Doubt::Foreign))
             && is_field
             && binding.method.is_none()

@@ -1,5 +1,6 @@
 //! Trees of files. The host lists the paths up front and supplies a file's bytes only when asked.
 
+pub mod kinds;
 pub mod path;
 mod shelf;
 mod text;

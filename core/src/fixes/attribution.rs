@@ -102,6 +102,7 @@ fn evident(edits: &Edits, anchor: &Anchor, fault: &Option<FaultCheck>) -> Fix {
         target.closeness(edit) == Some(Closeness::Guards)
             || (edit.shape != Shape::Tweaked
                 && edit.part() != Part::Header
+                && !target.costs_another_check(edit)
                 && edit.after.as_ref().is_some_and(is_in_proof))
     });
     let mut own = direct::edits(anchor, code, all);

@@ -8,7 +8,7 @@ use super::likeness::is_container_method;
 use super::site::{Site, lines_of};
 use super::wording::{is_telling, mentions, words};
 use crate::behaviour::Part;
-use crate::behaviour::rules::exception_swallowed;
+use crate::behaviour::rules::{exception_swallowed, guard_removed};
 use crate::change::lines::meet;
 use crate::project::known::is_builtin;
 use crate::python::{ExprKind, Literal, Span, StmtKind, is_keyword};
@@ -48,7 +48,7 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
     }
 
     pub fn closeness(&self, edit: &Edit) -> Option<Closeness> {
-        if edit.is_in_test && !self.is_inside(edit) || self.only_reports(edit) {
+        if edit.is_in_test && !self.is_inside(edit) || self.only_reports(edit) || self.costs_another_check(edit) {
             return None;
         }
         if !self.is_inside(edit) {
@@ -196,6 +196,15 @@ impl<'a, 'f, 's> Target<'a, 'f, 's> {
         let mut changed = edit.gained.iter().chain(&edit.lost).filter(|word| !is_passed(word));
         let wording = &self.anchor.wording;
         changed.any(|word| is_telling(word) && (wording.has(word) || (edit.introduces(word) && wording.names(word))))
+    }
+
+    /// Whether it takes the place of a check that has nothing to do with the finding.
+    pub fn costs_another_check(&self, edit: &Edit) -> bool {
+        let is_apart = |old: &Site| {
+            !share(&old.names.variables, &self.code.names.variables)
+                && !words(old.text()).any(|word| is_telling(word) && self.anchor.wording.has(word))
+        };
+        edit.has_rule(&guard_removed::RULE) && edit.after.is_some() && edit.before.as_ref().is_some_and(is_apart)
     }
 
     /// Logging a fault does not mend it.

@@ -216,6 +216,8 @@ fn orphan(comparison: &Comparison, anchor: &Anchor, row: &MappedFinding) -> Opti
         (Some((FaultState::NeverThere, why)), _) if row.changes.is_empty() => {
             at(format!("no change fixes {id}, and it needs none: {why}")).help("take it out of the findings file")
         }
+        // The edit that did it is reported as unexplained.
+        (Some((FaultState::Gone, _)), _) => return None,
         _ if row.changes.is_empty() => at(format!("no change fixes {id}: {}", headline(&row.message)))
             .help("fix it, or take it out of the findings file; comments and formatting fix nothing"),
         (Some((FaultState::Remains, why)), _) => at(format!("the change does not fix {id}: {why}")),

@@ -41,7 +41,10 @@ impl<'f> Interest<'f> {
         }
         let Some(mut expr) = place.expr else {
             let is_import = matches!(place.stmt.kind, StmtKind::Import(_) | StmtKind::ImportFrom { .. });
-            return is_import && words.appear_in(project.module(place.env.module).source(place.stmt.span));
+            let is_class = matches!(place.stmt.kind, StmtKind::Class(_));
+            return (is_class && self.written.is_some())
+                || ((is_import || is_class)
+                    && words.appear_in(project.module(place.env.module).source(place.stmt.span)));
         };
         if expr.as_call().is_some_and(|(callee, _)| is_indirect(project, place, callee))
             && self.is_near_a_word(project, place)

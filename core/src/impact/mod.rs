@@ -9,6 +9,7 @@ pub mod broken_call;
 pub mod broken_import;
 mod cycles;
 mod extent;
+mod fields;
 mod focus;
 pub(crate) mod guards;
 pub mod mocks;
@@ -189,6 +190,7 @@ impl<'a, 's> Analysis<'a, 's> {
         match (place.expr.map(|expr| &expr.kind), &place.stmt.kind) {
             (None, StmtKind::Import(_) | StmtKind::ImportFrom { .. }) => broken_import::check_statement(self, place),
             _ if place.condition == Condition::TypeChecking => {}
+            (None, StmtKind::Class(def)) => fields::check_order(self, place, def),
             (Some(ExprKind::Call { callee, args }), _) => broken_call::check(self, place, callee, args),
             (Some(ExprKind::Attribute { value, name }), _) => {
                 attributes::check(self, place, value, name);

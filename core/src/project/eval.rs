@@ -262,8 +262,11 @@ impl<'s> Project<'s> {
         }
     }
 
-    /// The result of `with manager as name`, when `__enter__` returns the instance.
+    /// The result of `with manager as name`, when `__enter__` returns the instance or a generator yields one.
     fn entered(&self, env: &Env<'s>, manager: &'s Expr) -> Value<'s> {
+        if let Some(yielded) = manager.as_call().and_then(|(callee, _)| self.yielded_to_with(&self.eval(env, callee))) {
+            return yielded;
+        }
         let instance = self.eval(env, manager);
         let returns_itself = |hook| match self.attribute_value(&instance, hook) {
             Value::Method { function, .. } => matches!(self.module(function.module).body(function.def).last(),
@@ -297,13 +300,23 @@ impl<'s> Project<'s> {
                 (generic, _) => generic,
             },
             ExprKind::Literal(_) => annotation.as_str().map_or(Value::Unknown, |text| self.quoted_type(env, text)),
-            _ => self.eval(env, annotation),
+            _ => match self.eval(env, annotation) {
+                Value::Unknown => return self.aliased_type(env, annotation),
+                class => class,
+            },
         };
         match class {
             // A protocol or a `TypedDict` describes objects of other classes.
             Value::Class(typed) if !self.is_structural(typed.class) => Value::Instance(Typed::or_subclass(typed.class)),
             _ => Value::Unknown,
         }
+    }
+
+    /// Through an alias such as `Session = Annotated[Db, Depends()]`.
+    fn aliased_type(&self, env: &Env<'s>, name: &'s Expr) -> Value<'s> {
+        let (env, meant) = self.constant(env, name);
+        let is_form = matches!(meant.kind, ExprKind::Subscript { .. } | ExprKind::Binary { .. });
+        is_form.then(|| self.nested(|| self.annotated(&env, meant))).flatten().unwrap_or(Value::Unknown)
     }
 
     fn is_structural(&self, class: ClassRef<'s>) -> bool {

@@ -89,6 +89,23 @@ pub fn class_has(class: &str, member: &str) -> Option<bool> {
     classes.iter().try_fold(false, |found, class| Some(members_of(class)?.contains(member) || found))
 }
 
+/// Whether `from module import *` is known to bind a name that shapes definitions.
+pub fn star_gives(module: &str, name: &str) -> bool {
+    let names = match module {
+        "abc" => "ABC ABCMeta abstractmethod",
+        "contextlib" => "asynccontextmanager contextmanager suppress",
+        "dataclasses" => "InitVar KW_ONLY dataclass field",
+        "enum" => "Enum Flag IntEnum IntFlag StrEnum auto unique",
+        "functools" => "cache cached_property lru_cache partial total_ordering wraps",
+        "typing" => {
+            "Annotated ClassVar Dict Final Generic Iterable Iterator List Mapping NamedTuple Optional Protocol Sequence \
+            Set Type TypedDict Union final overload"
+        }
+        _ => return false,
+    };
+    crate::spelling::lists(names, name)
+}
+
 /// What convention calls a method's first parameter.
 pub fn is_receiver(name: &str) -> bool {
     matches!(name, "self" | "cls")

@@ -9,6 +9,7 @@ use super::{
     Binding, BindingKind, Condition, Doubt, Env, Form, FromImport, Member, ModuleId, Project, Role, Scope, Symbol,
     known,
 };
+use crate::files::path;
 use crate::python::{Expr, ExprKind, Function, Name, Op, Span, Stmt, StmtKind, dotted, last_name};
 
 /// Set on every module by the import system.
@@ -69,6 +70,7 @@ impl<'s> Project<'s> {
             (member, _) if member.exists() => member,
             (_, Some(submodule)) => Member::Module(submodule),
             _ if MODULE_ATTRIBUTES.contains(&name) => Member::External(dotted("types.ModuleType", name)),
+            _ if self.holds_unseen(module, name) => Member::OPAQUE,
             _ if self.getattr_may_supply(module, name) => Member::Unknown(Doubt::Getattr),
             (member, _) => member,
         }
@@ -126,7 +128,14 @@ impl<'s> Project<'s> {
     }
 
     fn star_member(&self, module: ModuleId, star: &Binding<'s>, name: &str, visited: &mut Vec<ModuleId>) -> Member<'s> {
-        let Some(source) = self.star_source(module, star) else { return Member::Unknown(Doubt::Foreign) };
+        let Some(source) = self.star_source(module, star) else {
+            return match star.kind {
+                BindingKind::From(FromImport { level: 0, module, .. }) if known::star_gives(module, name) => {
+                    Member::External(dotted(module, name))
+                }
+                _ => Member::Unknown(Doubt::Foreign),
+            };
+        };
         if visited.contains(&source) {
             return Member::Missing;
         }
@@ -203,7 +212,9 @@ impl<'s> Project<'s> {
                 (None, Form::File) if self.scope(module).get("__getattr__").is_some() => return Member::OPAQUE,
                 (None, Form::Namespace) => return Member::Unknown(Doubt::Foreign),
                 (None, Form::Compiled) => return Member::OPAQUE,
-                (None, _) if self.may_register_modules(module) => return Member::OPAQUE,
+                (None, _) if self.holds_unseen(module, part) || self.may_register_modules(module) => {
+                    return Member::OPAQUE;
+                }
                 (None, _) => return Member::Missing,
             };
         }
@@ -307,6 +318,12 @@ impl<'s> Project<'s> {
                 || source.top_level().iter().any(hands_itself_over)
                 || source.mentions(&format!("setattr({},", self.info(module).short_name()))
         })
+    }
+
+    /// A git submodule, or a link to what the tree does not hold, is listed under the bare name that imports it.
+    fn holds_unseen(&self, package: ModuleId, name: &str) -> bool {
+        let info = self.info(package);
+        info.form == Form::Package && self.sources.tree.contains(&path::join(&info.location, name))
     }
 
     /// Whether its package binds computed names, and so may have put something else under the module's name.

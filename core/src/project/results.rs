@@ -30,6 +30,30 @@ impl<'s> Project<'s> {
         }
     }
 
+    /// What a function under `@contextmanager` hands to its `with`.
+    pub(super) fn yielded_to_with(&self, callee: &Value<'s>) -> Option<Value<'s>> {
+        let (function, may_be_overridden) = match *callee {
+            Value::Function(function) => (function, false),
+            Value::Method { function, receiver, .. } => (function, !receiver.is_exact),
+            _ => return None,
+        };
+        let [decorator] = &function.def.decorators[..] else { return None };
+        let env = self.env_at(function.module, function.def.span);
+        if !matches!(
+            self.eval(&env, decorator).external(),
+            "contextlib.contextmanager" | "contextlib.asynccontextmanager"
+        ) {
+            return None;
+        }
+        Some(match function.def.returns.as_ref().map(|returns| &returns.kind) {
+            Some(ExprKind::Subscript { index, .. }) => {
+                self.annotated(&env, index.as_items().and_then(<[_]>::first).unwrap_or(index))
+            }
+            _ if may_be_overridden => Value::Unknown,
+            _ => self.inferred_result(function),
+        })
+    }
+
     /// The instance that every `return` or `yield` of the function gives.
     pub(super) fn inferred_result(&self, function: FunctionRef<'s>) -> Value<'s> {
         if function.def.span.range().len() > MAX_INFERRED_BYTES {

@@ -66,6 +66,11 @@ impl Sources {
                     (name == "test" && !is_package(&self.tree, path::parent(folder)))
                         || inside.iter().any(|file| path::parent(file) == folder && is_test_file(path::file_name(file)))
                 }
+                // behave's.
+                "features" => {
+                    (path::parent(file) == path::join(folder, "steps") || *file == path::join(folder, "environment.py"))
+                        && self.tree.starting_with(&format!("{folder}/")).iter().any(|file| file.ends_with(".feature"))
+                }
                 name => TEST_FOLDERS.contains(&name),
             })
     }

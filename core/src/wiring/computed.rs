@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::conventions::lists;
 use super::graph::{Site, Use};
 use super::survey::Survey;
 use crate::files::path;
 use crate::project::mentions::occurrences;
 use crate::project::{Env, Form, Member, ModuleId, Place, Role, Value};
 use crate::python::{Arg, Expr, ExprKind, Op, StringPart, argument, visit};
+use crate::spelling::lists;
 
 /// Calls that load a module by its name or path, or that list or load a package's modules.
 pub const IMPORTERS: &str = "import_module __import__ import_string import_object import_from_string run_module \

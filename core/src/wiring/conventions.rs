@@ -5,6 +5,7 @@ use crate::files::path;
 use crate::project::mentions::{assigns, contains};
 use crate::project::{BindingKind, Condition, Form, ModuleId, Project, Role, for_each_conditional_block};
 use crate::python::{Function, Stmt, StmtKind, is_dunder, is_identifier};
+use crate::spelling::lists;
 
 /// Found in each installed app by Django, or by a popular extension of it.
 const DJANGO_MODULES: &str = "models admin apps search_indexes wagtail_hooks cms_apps cms_menus cms_plugins \
@@ -27,10 +28,6 @@ pub const STARTED: &str = "run as a program";
 pub struct Root {
     pub how: &'static str,
     pub level: Level,
-}
-
-pub fn lists(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn root(project: &Project, module: ModuleId) -> Option<Root> {

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::conventions::lists;
 use super::graph::{Level, Site, Use, User};
 use super::named::tokens;
 use super::survey::Survey;
+use crate::files::kinds::{Kind, kind_of, names_linter};
 use crate::files::path;
 use crate::project::mentions::Words;
 use crate::report::Location;
+use crate::spelling::lists;
 
 /// A larger file is data.
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -16,26 +17,7 @@ const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_TOTAL_BYTES: usize = 64 << 20;
 const MAX_QUOTED_BYTES: usize = 400;
 
-const SETTINGS: &str = "sh bash zsh fish ps1 bat cmd toml cfg ini conf config yml yaml env service timer socket cron \
-    crontab tab dockerfile mk just tf tfvars hcl nix spec desktop plist properties zcml wsgi cgi pth bzl bazel cmake \
-    build in j2 tpl tmpl template example sample dist";
-const OTHER_CODE: &str = "json jsonc xml ipynb html jinja jinja2 mako kv pyx pxd pxi c cc cpp rs go js mjs cjs ts rb php \
-    lua sql groovy";
-const MANUALS: &str = "rst md";
-/// They list files, or say how to lint them, without running them.
-const INVENTORIES: &str = "CODEOWNERS MANIFEST.in RECORD METADATA PKG-INFO LICENSE NOTICE AUTHORS CHANGES CHANGELOG \
-    NEWS README TODO package-lock.json pnpm-lock.yaml";
-const LINTERS: &str = "ruff mypy pyright pyrightconfig flake8 pylint pylintrc isort black coverage coveragerc codecov \
-    codespell bandit vulture importlinter pydocstyle greenproof gitignore gitattributes dockerignore labeler";
-
 pub const LAUNCHED: &str = "named by a launcher or a setting";
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Settings,
-    Manual,
-    OtherCode,
-}
 
 impl Survey<'_, '_> {
     pub fn read_launchers(&mut self, words: &Words) {
@@ -99,35 +81,4 @@ impl Survey<'_, '_> {
             }
         }
     }
-}
-
-fn kind_of(file: &str) -> Option<Kind> {
-    let name = path::file_name(file);
-    let extension = name.trim_start_matches('.').rsplit_once('.').map(|(_, extension)| extension);
-    match extension {
-        _ if lists(INVENTORIES, name)
-            || names_linter(name)
-            || file.starts_with(".greenproof")
-            || name.contains(".min.") =>
-        {
-            None
-        }
-        Some("py") => None,
-        _ if ["Dockerfile", "Containerfile", "Makefile", "Procfile", "crontab", ".env", "entry_points"]
-            .iter()
-            .any(|start| name.starts_with(start)) =>
-        {
-            Some(Kind::Settings)
-        }
-        None => Some(Kind::Settings),
-        Some(extension) => [(SETTINGS, Kind::Settings), (OTHER_CODE, Kind::OtherCode), (MANUALS, Kind::Manual)]
-            .into_iter()
-            .find_map(|(list, kind)| lists(list, extension).then_some(kind)),
-    }
-}
-
-/// `ruff.toml` and `[tool.mypy]` do; `[project.entry-points."flake8.extension"]` does not.
-fn names_linter(title: &str) -> bool {
-    let mut words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !matches!(*word, "" | "tool"));
-    words.next().is_some_and(|word| lists(LINTERS, word)) && !title.contains("plugins")
 }

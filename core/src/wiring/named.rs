@@ -1,12 +1,13 @@
 //! Code that is named in text: `shop.jobs:run`, `jobs/nightly.py`, `-m worker`.
 
-use super::conventions::{self, lists};
+use super::conventions;
 use super::graph::{Site, Use};
 use super::survey::Survey;
 use crate::files::path;
 use crate::project::mentions::occurrences;
 use crate::project::{Form, Member, ModuleId};
 use crate::python::is_identifier;
+use crate::spelling::lists;
 
 /// The word after one of these is a module, even without a dot.
 const MODULE_FLAGS: &str = "-m -A -p --app --module --config import from";

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::conventions::{self, lists};
+use super::conventions;
 use super::graph::Definition;
 use crate::project::{Ancestor, BindingKind, ClassRef, Env, FunctionRef, ModuleId, Place, Project, Role, Value, known};
 use crate::python::{Expr, StmtKind, last_name};
+use crate::spelling::lists;
 
 /// Functions that a tool looks up in whatever module it is pointed at.
 const HOOKS: &str = "setup teardown includeme create_app make_app load_tests load_ipython_extension \

@@ -26,17 +26,21 @@ export function linkOnDisk(folder: Folder, path: string): Entry | undefined {
 
 /** Drops the links that lead to no listed file: loops, folders, and whatever is outside. */
 export function treeOf(folder: Folder, listing: Listing, blobs?: Blobs): HostTree {
-  for (const [path, entry] of listing) {
-    if (entry.kind === "link" && !follow(listing, path)) listing.delete(path);
-  }
+  const unfollowed = linksIn(listing).filter((path) => !follow(listing, path));
+  for (const path of unfollowed) listing.delete(path);
+  // Python may still import one, so its bare name stays, as a submodule's does.
+  const names = unfollowed
+    .map((path) => path.replace(/\.py$/, ""))
+    .filter((name) => !listing.has(name) && !/\.[^/]*$/.test(name));
   return {
     name: folder.name,
-    paths: [...listing.keys()].join("\0"),
+    paths: [...listing.keys(), ...names].join("\0"),
     read(given: string): Uint8Array {
       const [path, entry] = follow(listing, given) ?? [given];
       if (entry?.kind === "file") return folder.readBriefly(path);
       if (entry?.kind === "blob" && blobs) return blobs.read(path, entry.id);
       if (entry?.kind === "submodule") return Buffer.from(entry.id);
+      if (names.includes(path)) return new Uint8Array();
       throw new GreenproofError("input", `${path}: no such file`);
     },
     ...(folder.stamps && {

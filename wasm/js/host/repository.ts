@@ -1,5 +1,6 @@
 // A folder's working tree, its index and its earlier commits, as trees and changes.
 
+import { existsSync } from "node:fs";
 import type { HostChange, HostTree } from "#wasm";
 import { GreenproofError } from "../error.js";
 import { Blobs } from "./blobs.js";
@@ -134,7 +135,11 @@ export class Repository {
     for (const row of this.#index) {
       const tag = row.tag.toUpperCase();
       if (tag === "R") listing.delete(row.path);
-      else listing.set(row.path, tag === "S" ? this.#stored(row.path, row) : this.#checkedOut(row));
+      else
+        listing.set(
+          row.path,
+          tag === "S" && !this.#isPythonOnDisk(row) ? this.#stored(row.path, row) : this.#checkedOut(row),
+        );
     }
     for (const path of this.#untracked) listing.set(path, this.#onDisk(path));
     return listing;
@@ -226,6 +231,11 @@ export class Repository {
       differences.push({ path, old: { mode: oldMode, id: oldId }, new: { mode: newMode, id: newId } });
     }
     return differences;
+  }
+
+  /** A file that git is told to skip is absent from a sparse checkout, but may also hold a local edit. */
+  #isPythonOnDisk({ path }: IndexRow): boolean {
+    return path.endsWith(".py") && existsSync(`${this.#git.folder.root}/${path}`);
   }
 
   #onDisk(path: string): Entry {

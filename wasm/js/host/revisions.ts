@@ -5,12 +5,12 @@ import type { Git } from "./git.js";
 
 const UNSHALLOW = "run `git fetch --unshallow` (in GitHub Actions, give actions/checkout `fetch-depth: 0`)";
 
-/** The last commit that `ref` and HEAD share. */
+/** The last commit that `ref` and HEAD share, or will once a merge that is under way is committed. */
 export function mergeBase(git: Git, ref: string): string {
   if (ref === "" || ref.startsWith("-")) {
     throw new GreenproofError("usage", `--base takes a branch, tag or commit, not \`${ref}\``);
   }
-  const base = git.answer(["merge-base", ref, "HEAD"]);
+  const base = git.answer(["merge-base", ref, "HEAD", "MERGE_HEAD"]) ?? git.answer(["merge-base", ref, "HEAD"]);
   if (base) return base;
   throw new GreenproofError("input", whyNoMergeBase(git, ref));
 }

@@ -185,7 +185,25 @@ pub(in crate::behaviour) fn in_edit(edit: &Edit, index: usize, is: &Step) -> Opt
     // Only a reason to stop counts. With one reason fewer to let a case pass, a check is stricter.
     let (test, keeps_sense) = old.unnegated();
     let is_looser = test.kind == Kind::Logical(if stops == keeps_sense { Op::Or } else { Op::And });
-    ((is_narrowed && is_looser) || new.kind == Kind::Literal).then(|| lost_from(edit, lost, new))
+    ((is_narrowed && is_looser) || new.kind == Kind::Literal || is_supplanted(edit, old, new))
+        .then(|| lost_from(edit, lost, new))
+}
+
+/// Whether a test of some parameters gave way to another kind of test, of other parameters only.
+fn is_supplanted(edit: &Edit, old: &Term, new: &Term) -> bool {
+    let origin = edit.new_body.origin;
+    let Some(function) = edit.sides.comparison.after.env_at(origin.module, origin.span).function() else {
+        return false;
+    };
+    let reads_only_its_own = |test: &Term, other: &Term| {
+        let is_parameter = |local: &Term| function.def.params.iter().any(|param| param.name == local.label);
+        let mut locals = test.all().filter(|part| part.kind == Kind::Local).peekable();
+        locals.peek().is_some() && locals.all(|local| is_parameter(local) && other.uses(&local.label) == 0)
+    };
+    // The same test of another variable mends a slip.
+    !old.all().map(|part| part.kind).eq(new.all().map(|part| part.kind))
+        && reads_only_its_own(old, new)
+        && reads_only_its_own(new, old)
 }
 
 /// `a / b if b else 0`, `a and a.b`, or a comprehension's `if`, without its test.

@@ -7,6 +7,10 @@
 use super::run::{Flow, Jump};
 use super::{Form, Id, Run, Type};
 use crate::python::{Comprehension, ComprehensionKind, Expr, Op, Stmt};
+use crate::spelling::lists;
+
+/// These run a generator before they return.
+const CONSUMERS: &str = "all any dict extend frozenset join list max min next set sorted sum tuple update";
 
 const MAX_UNROLLED: usize = 8;
 
@@ -173,7 +177,7 @@ impl<'s> Run<'_, 's> {
             ComprehensionKind::Dict => Type::Mapping,
             _ => Type::Sequence,
         };
-        self.shadowing(&names, |run| {
+        let make = |run: &mut Self| {
             if let Some(elements) = run.few_elements(items).filter(|_| comprehension.clauses.len() == 1) {
                 let mut made = Vec::new();
                 run.unroll(run.holds_goal(whole.span), |run| {
@@ -202,7 +206,16 @@ impl<'s> Run<'_, 's> {
             let length = run.length(made);
             run.require(zero, if parts.len() == 1 { Op::Eq } else { Op::Lt }, length)?;
             Ok(made)
-        })
+        };
+        let text = &self.project.module(self.frame().env.module).text()[..whole.span.start as usize];
+        let taker = text.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        match comprehension.kind == ComprehensionKind::Generator
+            && self.holds_goal(whole.span)
+            && !lists(CONSUMERS, taker)
+        {
+            true => self.later(|run| run.shadowing(&names, make)),
+            false => self.shadowing(&names, make),
+        }
     }
 
     /// What one element of the first clause gives, its key first, unless a condition turns it down.

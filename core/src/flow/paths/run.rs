@@ -214,6 +214,15 @@ impl<'r, 's> Run<'r, 's> {
         result
     }
 
+    /// Runs code that may really run after the handlers around it have been left.
+    pub(super) fn later<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let hidden = std::mem::take(&mut self.catchers);
+        self.is_doubtful |= !hidden.is_empty();
+        let result = run(self);
+        self.catchers = hidden;
+        result
+    }
+
     pub(super) fn origin(&self, span: Span) -> Origin {
         Origin { module: self.frame().env.module, span }
     }
