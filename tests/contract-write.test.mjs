@@ -173,6 +173,19 @@ describe("prose", () => {
     assert.ok(text.startsWith("\ufeff# Interface") && !/[^\r]\n/.test(text));
   });
 
+  it("is not lost to one of our comments that never closes", () => {
+    const text = annotated[CONTRACT];
+    const damaged = (at) => ({ ...annotated, [CONTRACT]: `${text.slice(0, at)}→${text.slice(at + 3)}` });
+    assert.throws(
+      () => contractWrite({ files: damaged(text.indexOf("-->")) }),
+      /damaged `greenproof contract` comment/,
+    );
+    assert.throws(
+      () => contractWrite({ files: damaged(text.indexOf("-->", text.indexOf("Update with"))) }),
+      /never closed/,
+    );
+  });
+
   it("is not written after a code fence that never closes", () => {
     const files = { ...BASE, [CONTRACT]: `${BASE[CONTRACT]}\n\`\`\`\n`, "shop/zoo.py": "def z(): ..." };
     assert.throws(() => contractWrite({ files }), /never closed/);

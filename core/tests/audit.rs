@@ -277,3 +277,44 @@ fn a_package_that_binds_a_computed_name_over_its_module() {
         guide.overview",
     );
 }
+
+#[test]
+fn a_module_that_the_build_adds_to_a_package() {
+    only_the_second_fails("#- shop/__init__.py\n#- use.py\nimport shop\nshop.«_version→edition»");
+}
+
+#[test]
+fn a_global_that_something_else_may_supply() {
+    only_the_second_fails(
+        "
+        #- hook.py
+        from typing import TYPE_CHECKING
+        if TYPE_CHECKING:
+            from shop import Cart
+        «snakemake→Cart».load()",
+    );
+}
+
+#[test]
+fn a_call_of_super_in_a_class_that_others_may_mix_in() {
+    only_the_second_fails(
+        "
+        #- views.py
+        class Plain: ...
+        class Base:
+            def __init__(self): pass
+        class «LoginMixin→Login»(Base, Plain):
+            def __init__(self, user): super().__init__(user)",
+    );
+}
+
+#[test]
+fn a_package_that_imports_its_own_later_name() {
+    only_the_second_fails(
+        "
+        #- shop/__init__.py
+        «def load():→if 1:»
+            from . import RATE
+        RATE = 1",
+    );
+}

@@ -191,11 +191,7 @@ proptest! {
 }
 
 fn errors(text: &str) -> Vec<String> {
-    let change = fixture::change(text);
-    let after = Sources::new(&change.after);
-    let before = after.before(&change);
-    let comparison = Comparison::new(&change, Project::new(&before), Project::new(&after));
-    impact::of_change(&comparison, false).diagnostics.into_iter().map(|found| found.message).collect()
+    check(text).unwrap().into_iter().map(|found| found.message).collect()
 }
 
 #[test]
@@ -215,4 +211,37 @@ fn a_member_of_a_frameworks_enumeration_is_renamed() {
     let renamed = |base| errors(&format!("#- {}#+ {}", models(base, "CANCELED"), models(base, "CANCELLED")));
     assert_eq!(renamed("TextChoices"), ["`State` no longer has the attribute `CANCELED`"]);
     assert_eq!(renamed("Manager"), [""; 0]);
+}
+
+#[test]
+fn a_name_that_is_gone_is_blamed_on_the_rule_for_what_bound_it() {
+    let rule =
+        |binding: &str| check(&format!("#- use.py\n{binding}\ndump()\n#+ use.py\ndump()\n")).unwrap().remove(0).rule;
+    assert_eq!([rule("from json import dump"), rule("def dump(): ...")], ["broken-import", "broken-call"]);
+}
+
+#[test]
+fn a_deleted_copy_gives_way_to_a_requirement_and_not_to_the_projects_own_name() {
+    let deleted = |line: &str| {
+        errors(&format!("#- pyproject.toml\n[project]\n{line}\n#- six.py\n#- use.py\nimport six\n#x six.py"))
+    };
+    assert_eq!(deleted("dependencies = ['six']"), [""; 0]);
+    assert_eq!(deleted("name = 'six'"), ["module `six` no longer exists"]);
+}
+
+#[test]
+fn a_cycle_that_fails_from_one_end_matters_if_users_may_start_there() {
+    let cycle = |first: &str| {
+        errors(&format!(
+            "#- shop/__init__.py\n#- shop/{first}.py\nA = 1\n#- shop/_b.py\nB = 1\nfrom .{first} import A\n\
+             #+ shop/{first}.py\nfrom ._b import B\nA = 1\n"
+        ))
+    };
+    assert_eq!([cycle("a").len(), cycle("_a").len()], [1, 0]);
+}
+
+#[test]
+fn a_name_that_is_bound_past_the_limit_is_unknown() {
+    let rebound = |times: usize| errors(&format!("#+ use.py\n{}def f(): ...\nf(1)\n", "f = 1\n".repeat(times))).len();
+    assert_eq!([rebound(1999), rebound(2000)], [1, 0]);
 }

@@ -126,7 +126,9 @@ fn marker_block<'b>(text: &str, blocks: &'b [Block]) -> Option<&'b Block> {
 impl Marker {
     /// `<!-- greenproof contract v1: package shop, details -->`
     fn parse(path: &str, comment: &str) -> Result<Self> {
-        let fields = comment.trim_start().trim_start_matches(MARKER).split("-->").next().unwrap_or_default();
+        // One that is not closed runs on over whatever follows it.
+        let fields = comment.trim_start().trim_start_matches(MARKER).split_once("-->").map(|(fields, _)| fields);
+        let fields = fields.filter(|fields| !fields.contains("\n\n")).unwrap_or_default();
         let mut words: Vec<_> = fields.split([':', ',', ' ', '\t', '\n']).filter(|word| !word.is_empty()).collect();
         let has_details = fields.contains(',') && words.pop_if(|word| *word == "details").is_some();
         let version = words.first().and_then(|version| version.parse::<u32>().ok());

@@ -1,6 +1,6 @@
 // Lists and unpacks a zip, holding each file against its stated size and checksum.
 
-import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-reader.js";
+import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import type { Contents } from "../archive.js";
 
 /** A folder or a zip, listed but not yet read. */

@@ -71,11 +71,16 @@ impl Contract {
     pub(super) fn is_bare(&self) -> bool {
         let counts = self.counts();
         self.blocks.iter().all(|block| match block.kind {
-            Kind::Html => self.text[block.range.clone()].contains("greenproof contract"),
+            Kind::Html => is_our_comment(self.text[block.range.clone()].trim()),
             Kind::Heading(_) => block.parent.is_none() && is_title(block),
             _ => counts.iter().any(|line| line.start == block.range.start) && block.text.ends_with(COUNTED[2]),
         })
     }
+}
+
+fn is_our_comment(html: &str) -> bool {
+    let inside = html.strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));
+    inside.is_some_and(|inside| inside.contains("greenproof contract") && !inside.contains(['\n', '>']))
 }
 
 pub fn is_title(heading: &Block) -> bool {
