@@ -27,6 +27,8 @@ pub struct Passage<'a> {
     /// The first passage of its list item or table row. Two entries are separate statements.
     pub entry: Option<u32>,
     pub is_code: bool,
+    /// It is in a task list, and not ticked.
+    pub is_to_do: bool,
 }
 
 pub fn cut<'a>(record: &'a Record, passages: &mut Vec<Passage<'a>>) {
@@ -58,12 +60,14 @@ pub fn cut<'a>(record: &'a Record, passages: &mut Vec<Passage<'a>>) {
             _ => vec![content],
         };
         let entry = (is_item || block.kind == BlockKind::TableRow).then_some(cutter.passages.len() as u32);
+        let is_to_do = is_item && text[..block.content.start].trim_end().ends_with("[ ]");
         let mut last = None;
         for span in sentences.into_iter().flat_map(|sentence| pieces(text, sentence)) {
             last = cutter.add(Passage {
                 context,
                 entry,
                 is_code: block.kind == BlockKind::Code && !is_prose(&text[span.clone()]),
+                is_to_do,
                 ..cutter.passage(span)
             });
         }
@@ -87,7 +91,15 @@ struct Cutter<'a, 'p> {
 impl<'a> Cutter<'a, '_> {
     fn passage(&self, span: Span) -> Passage<'a> {
         let line = self.lines.number(span.start);
-        Passage { record: self.record, text: &self.text[span], line, context: self.head, entry: None, is_code: false }
+        Passage {
+            record: self.record,
+            text: &self.text[span],
+            line,
+            context: self.head,
+            entry: None,
+            is_code: false,
+            is_to_do: false,
+        }
     }
 
     fn add(&mut self, passage: Passage<'a>) -> Option<u32> {

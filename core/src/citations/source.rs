@@ -118,6 +118,10 @@ impl<'a> Source<'a> {
         self.passages[passage as usize].text
     }
 
+    pub fn is_to_do(&self, passage: u32) -> bool {
+        self.passages[passage as usize].is_to_do
+    }
+
     pub fn is_heading(&self, passage: u32) -> bool {
         self.passages.get(passage as usize + 1).is_some_and(|next| next.context == Some(passage))
     }

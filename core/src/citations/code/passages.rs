@@ -9,7 +9,8 @@ const DOCSTRING_QUOTES: &str = "\"\"\"";
 impl Code {
     pub fn cut<'a>(&'a self, passages: &mut Vec<Passage<'a>>) {
         let (record, text) = (&self.record, self.record.text.as_str());
-        let blank = Passage { record, text: &record.id, line: 0, context: None, entry: None, is_code: false };
+        let blank =
+            Passage { record, text: &record.id, line: 0, context: None, entry: None, is_code: false, is_to_do: false };
         let id = Some(passages.len() as u32);
         passages.push(blank);
         let mut definitions = Vec::new();

@@ -1,10 +1,11 @@
 //! A detail must belong to the statement, not merely be somewhere in the record.
 
 use super::coverage::describe;
+use super::marks::column;
 use super::{Case, Objection};
 use crate::citations::align::{Candidate, score};
 use crate::citations::claim::{FULL_WORD, Need};
-use crate::citations::grammar::{Axis, Reading};
+use crate::citations::grammar::Axis;
 use crate::citations::pairing::Pairing;
 use crate::citations::terms::Kind;
 
@@ -116,9 +117,6 @@ fn in_same_passage(case: &Case, token: usize, kind: Kind) -> Option<Objection> {
 
 /// The value is in the right row of a table, under another header.
 pub fn in_another_column(case: &Case) -> Option<Objection> {
-    let column = |reading: &Reading, token: usize| {
-        reading.text[..reading.tokens[token].span.start].trim_start_matches('|').matches('|').count()
-    };
     case.anchored().filter(|(_, pairing)| pairing.passage.text.contains('|')).find_map(|(clause, pairing)| {
         let (header, claim) = (pairing.heading?, case.claim);
         let named = |token: usize| {

@@ -7,6 +7,7 @@ mod causes;
 mod coverage;
 mod equivalents;
 mod limits;
+mod marks;
 mod mood;
 mod order;
 mod polarity;
@@ -34,8 +35,10 @@ const TESTS: &[(Grounds, Applies, Test)] = &[
     (Detail, Reworded, coverage::details_from_unrelated_record),
     (Meaning, Always, mood::retracted),
     (Meaning, Close, mood::not_asserted),
+    (Meaning, Always, marks::still_to_do),
     (Meaning, Reworded, polarity::contradicted),
     (Meaning, Reworded, polarity::opposite_entry),
+    (Meaning, Reworded, marks::ruled_out),
     (Meaning, Reworded, order::reversed),
     (Meaning, Reworded, order::swapped_roles),
     (Meaning, Reworded, order::superseded),
@@ -43,6 +46,7 @@ const TESTS: &[(Grounds, Applies, Test)] = &[
     (Meaning, Close, agents::someone_else),
     (Meaning, Reworded, agents::something_else),
     (Meaning, Close, limits::other_bound),
+    (Meaning, Reworded, marks::other_symbol),
     (Meaning, Close, limits::overstated),
     (Meaning, Close, limits::condition_dropped),
     (Meaning, Reworded, seats::exchanged),

@@ -28,7 +28,7 @@ pub fn not_asserted(case: &Case) -> Option<Objection> {
 }
 
 /// The claim itself says that somebody asked, guessed or took something back.
-fn is_report(case: &Case) -> bool {
+pub fn is_report(case: &Case) -> bool {
     let reading = &case.claim.reading;
     let reports = |token: usize| {
         // A request is most often an HTTP one.
