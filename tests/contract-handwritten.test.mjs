@@ -140,6 +140,14 @@ describe("a hand-written contract", () => {
     assert.deepEqual(drift(edited(files, GRID, "MAX_LEVELS = 9", "MAX_LEVELS = 8")), []);
   });
 
+  it("is held to the name in a signature that is not Python", () => {
+    const listing = (entry) => ({ ...CODE, [CONTRACT]: `## grid.py\n\n- \`${entry}\`\n` });
+    for (const rest of ["(bid[, ask])", "(bid, ask) => float", "(bid, ask): float"]) {
+      assert.deepEqual(drift(listing(`spread${rest}`)), []);
+      assert.deepEqual(drift(listing(`gap${rest}`)), ["+spread", "-gap"]);
+    }
+  });
+
   it("keeps its prose when it is adopted, wherever it is", () => {
     for (const path of [CONTRACT, "INTERFACE.md", "docs/INTERFACE.md"]) {
       const files = written({ ...CODE, [path]: STYLES["signatures among prose"] }, { adopt: true });

@@ -186,6 +186,11 @@ describe("prose", () => {
     );
   });
 
+  it("gets its package's name back when only the marker has another", () => {
+    const files = { ...BASE, [CONTRACT]: BASE[CONTRACT].replace("package shop", "package store") };
+    assert.deepEqual(written(files), BASE);
+  });
+
   it("is not written after a code fence that never closes", () => {
     const files = { ...BASE, [CONTRACT]: `${BASE[CONTRACT]}\n\`\`\`\n`, "shop/zoo.py": "def z(): ..." };
     assert.throws(() => contractWrite({ files }), /never closed/);

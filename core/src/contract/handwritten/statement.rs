@@ -41,7 +41,7 @@ impl<'c> Statement<'c> {
             let whole = block.text[lead.len()..].trim_end();
             Self::leading(whole).filter(|_| description.trim_start().starts_with(['→', '-']))
         };
-        let statement = Self::parse(text, description)?;
+        let statement = Self::parse(text, description).or_else(|| Self::by_name(text, description, has_label))?;
         let statement = with_returns().filter(|whole| whole.declaration.annotation.is_some()).unwrap_or(statement);
         let head = &statement.declaration.head;
         // "Using `place()`" and "`place()` returns a list" name a function, and do not give its parameters.
@@ -88,6 +88,16 @@ impl<'c> Statement<'c> {
             Head::of(text).filter(is_class).and_then(|head| Declaration::of(Head { form: Form::Callable, ..head }));
         let declaration = Declaration::parse(text).or_else(|| as_call.clone())?;
         Some(Self { text, declaration, as_call, is_code: false, is_certain: false, description })
+    }
+
+    /// `place(mid[, side])` is not Python, and still says that there is a `place`.
+    fn by_name(text: &'c str, description: &'c str, has_label: bool) -> Option<Self> {
+        let is_sentence = has_label || description.trim_start().starts_with(char::is_alphabetic);
+        let head = Head::of(text).filter(|head| head.form == Form::Callable && head.rest.starts_with('('))?;
+        // `place(1, "mid")` and `place(mid).side` are examples of a call.
+        let is_notation = head.has_keyword || ["[,", ") =>", "): "].iter().any(|mark| head.rest.contains(mark));
+        let declaration = Declaration::of(Head { rest: "(...)", ..head }).filter(|_| is_notation && !is_sentence)?;
+        Some(Self { text, declaration, as_call: None, is_code: false, is_certain: false, description })
     }
 
     pub fn name(&self) -> &'c str {

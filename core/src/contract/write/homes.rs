@@ -101,13 +101,17 @@ impl Homes {
                 self.homeless.extend((!is_empty()).then(|| (module, Rc::clone(foreign))))
             }
             _ => {
-                let marker = Marker { form, name, has_details };
+                let marker = Marker { form, name: name.clone(), has_details };
                 let home = self.by_path.entry(file.clone()).or_insert(Home {
                     existing,
                     marker,
                     modules: BTreeMap::new(),
                     units: BTreeSet::new(),
                 });
+                // No section was found under the marker's name, so nothing says that the name is right.
+                if home.units.is_empty() && home.modules.is_empty() && home.marker.form == form {
+                    home.marker.name = name;
+                }
                 home.modules.insert(home.name_of(project, &file, module), module);
             }
         }
