@@ -33,7 +33,10 @@ export function openMemory(given: string): OpenMemory {
   if (typeof given !== "string") throw new GreenproofError("usage", "give a project's folder, or an exported memory");
   const memory = attempt(given, () => statSync(given)).isDirectory() ? findMemory(given) : openFile(given);
   if (memory) return memory;
-  throw new GreenproofError("input", `${given} has no memory yet; run \`greenproof summon\` there first`);
+  throw new GreenproofError(
+    "input",
+    `${given} has no memory yet; run \`greenproof summon\` there first, or use the folder that has one`,
+  );
 }
 
 /** Undefined if the project has none. */

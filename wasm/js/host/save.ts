@@ -61,7 +61,9 @@ function inTurn(lock: string, work: () => void): void {
 
 function save(folder: Folder, path: string, text: string | Uint8Array, isNew: boolean): void {
   if (isNew && lstatSync(join(folder.root, path), { throwIfNoEntry: false })) {
-    throw new Error("something of that name is there, and git ignores it or it is not a file; move it away");
+    throw new Error(
+      "something of that name is there; run again if another run has just written it, or else move it away",
+    );
   }
   const file = isNew ? join(madeFolder(folder, dirname(path)), basename(path)) : confined(folder, path);
   replaceFile(file, text, { mode: isNew ? undefined : statSync(file).mode });
