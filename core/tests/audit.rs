@@ -318,3 +318,37 @@ fn a_package_that_imports_its_own_later_name() {
         RATE = 1",
     );
 }
+
+#[test]
+fn an_attrs_class_over_a_dataclass() {
+    only_the_second_fails(
+        "
+        #- boxes.py
+        import attrs, dataclasses
+        @dataclasses.dataclass
+        class Base:
+            size: int = 0
+        @«attrs.define→dataclasses.dataclass»
+        class Box(Base):
+            weight: int",
+    );
+}
+
+#[test]
+fn a_context_manager_that_hands_on_to_another_generator() {
+    only_the_second_fails(
+        "
+        #- app.py
+        import contextlib
+        class Remote:
+            def run(self, timeout): ...
+        class Local:
+            def run(self): ...
+        def local(): yield Local()
+        @contextlib.contextmanager
+        def connect(is_remote):
+            if is_remote: yield Remote()
+            «else: yield from local()→»
+        with connect(False) as link: link.run()",
+    );
+}

@@ -2,7 +2,8 @@
 
 use super::statements::Edit;
 use crate::flow::{Condition, Exit, Kind, Step, Steps, Term};
-use crate::python::Op;
+use crate::python::{Op, last_name};
+use crate::spelling::lists;
 
 const CHECKING_WORDS: &str = "check validate require ensure verify assert authori authenticat guard protect";
 /// In a test, or in what is returned when it fails, these show that someone is being turned away.
@@ -160,6 +161,33 @@ pub fn survives(edit: &Edit, test: &Term) -> bool {
                 || other.all().any(|part| part.label.starts_with('#')))
     };
     atoms(test).into_iter().all(|atom| others.iter().any(|other| is_same(atom, other)) || has_more(atom))
+}
+
+/// What spares a test of whether something is there: `d.get(k, 0)` or `except KeyError` for `if k in d`.
+pub fn stand_ins(test: &Term) -> &'static str {
+    let test = test.unnegated().0;
+    match (test.kind, test.name()) {
+        (Kind::Compare(Op::In | Op::NotIn), _) => "KeyError LookupError get setdefault discard",
+        (Kind::Call, "exists" | "isdir" | "isfile" | "is_dir" | "is_file") => {
+            "FileExistsError FileNotFoundError exist_ok missing_ok"
+        }
+        (Kind::Call, "hasattr") => "AttributeError getattr",
+        (Kind::Local, _) => "filter",
+        _ => "",
+    }
+}
+
+/// Whether the new body has gained one of those, in place of a test that only picked between two short ways.
+pub fn has_stand_in(edit: &Edit, index: usize) -> bool {
+    let step = &edit.steps.old.0[index];
+    let count = |body: &Term| {
+        let names = body.all().map(|part| last_name(&part.label).trim_end_matches('='));
+        names.filter(|name| !name.is_empty() && lists(stand_ins(step.term), name)).count()
+    };
+    let is_short = |holds| behind(&edit.steps.old, Condition { step: index, holds }).count() <= 2;
+    count(edit.new_body) > count(edit.old_body)
+        && !matches!(step.guard(), Some((_, Exit::Raises)))
+        && ((is_short(true) && is_short(false)) || stand_ins(step.term) == "filter")
 }
 
 fn tests_in(term: &Term) -> Vec<&Term> {

@@ -66,21 +66,23 @@ impl<'s> Differ<'_, 's> {
     /// Whether a setting, a launcher or a string has the dotted path that a definition or a module no longer answers to.
     pub(super) fn is_path_still_named(&self, old: &Unit<'s>) -> bool {
         let (after, module) = (&self.comparison.after, &self.comparison.before.info(old.module()).name);
-        let is_gone = match old.kind {
-            UnitKind::Module => module.contains('.') && after.sources.layout.named(module).is_empty(),
-            _ => old.env.is_module() && !self.is_aliased(old),
+        let inner = old.path.strip_prefix(module.as_str()).unwrap_or_default().trim_start_matches('.');
+        let spellings = match old.kind {
+            UnitKind::Module if !after.sources.layout.named(module).is_empty() || !module.contains('.') => {
+                return false;
+            }
+            UnitKind::Module => [module.to_string(), self.comparison.before.info(old.module()).path.clone()],
+            _ if self.is_aliased(old) || self.is_still_inherited(old) => return false,
+            _ => [old.path.to_string(), format!("{module}:{inner}")],
         };
-        if !is_gone {
-            return false;
-        }
-        let spellings = [old.path.to_string(), format!("{module}:{}", old.name)];
         let has_it = |text: &str, is_code: bool| {
             spellings.iter().any(|spelling| {
                 occurrences(text, spelling).any(|at| {
                     let (before, rest) = (&text[..at], &text[at + spelling.len()..]);
-                    !before.ends_with('.')
-                        && !rest.starts_with(['.', ':'])
-                        && (!is_code || before.ends_with(['"', '\'']))
+                    // An import is for `broken-import`, and prose looks nothing up.
+                    let is_a_value = before.ends_with(['"', '\'', '=', '/'])
+                        || ["-m ", "= "].iter().any(|lead| before.ends_with(lead));
+                    !before.ends_with('.') && !rest.starts_with(['.', ':']) && (is_a_value || !is_code)
                 })
             })
         };
@@ -96,10 +98,21 @@ impl<'s> Differ<'_, 's> {
         })
     }
 
+    fn is_still_inherited(&self, old: &Unit<'s>) -> bool {
+        let (after, Some(class)) = (&self.comparison.after, old.env.class()) else { return false };
+        let module = self.comparison.counterpart(&self.comparison.before, class.module);
+        let owner = module.map(|module| after.value_of(after.global(module, &class.def.name, u32::MAX)));
+        owner.is_some_and(|owner| after.attribute(&owner, old.name).exists())
+    }
+
     fn settings(&self) -> &[String] {
         self.settings.get_or_init(|| {
             let tree = &self.comparison.after.sources.tree;
-            let mut files: Vec<_> = tree.paths().iter().filter(|file| kind_of(file) == Some(Kind::Settings)).collect();
+            let mut files: Vec<_> = tree
+                .paths()
+                .iter()
+                .filter(|file| kind_of(file).is_some_and(|kind| kind == Kind::Settings || file.ends_with(".json")))
+                .collect();
             files.sort_by_key(|file| file.matches('/').count());
             files.into_iter().take(MAX_SETTINGS_FILES).filter_map(|file| tree.read_text(file).ok()).collect()
         })

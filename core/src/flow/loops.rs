@@ -92,7 +92,9 @@ fn searched(stmt: &Term, otherwise: &Term) -> Option<Term> {
 /// The loops and tests in front of a loop's one statement, and that statement.
 fn clauses_of(stmt: &Term) -> Option<(Vec<Term>, &Term)> {
     let is_unmovable = |term: &Term| {
-        term.kind == Kind::Other && matches!(term.label.as_str(), ":=" | "await" | "yield" | "yield from")
+        // Before Python 3.12, a comprehension is a function in which a bare `super()` fails.
+        (term.kind == Kind::Other && matches!(term.label.as_str(), ":=" | "await" | "yield" | "yield from"))
+            || (term.kind == Kind::Call && term.parts.len() == 1 && term.name() == "super")
     };
     let (mut clauses, mut rest) = (Vec::<Term>::new(), std::slice::from_ref(stmt));
     loop {

@@ -112,7 +112,9 @@ impl<'s> Project<'s> {
         let has_fields = |info: &Rc<ClassInfo<'s>>| info.style.fields.is_some() || self.is_named_tuple(info);
         for info in maker.lineage().rev().map(|class| self.class(class)).filter(has_fields) {
             let is_dataclass = info.style.fields == Some(FieldStyle::Dataclass);
-            let bases = collected.iter().filter(|(base, _)| self.is_subclass(info.class, *base));
+            // Each library sees only the fields that it made.
+            let is_kindred = |base| is_dataclass == (self.class(base).style.fields == Some(FieldStyle::Dataclass));
+            let bases = collected.iter().filter(|(base, _)| self.is_subclass(info.class, *base) && is_kindred(*base));
             let inherited = bases.flat_map(|(_, fields)| fields.clone());
             let mut fields = Fields::new();
             for (name, field) in inherited.chain(self.own_fields(&info)) {
@@ -164,6 +166,7 @@ impl<'s> Project<'s> {
             let args = maker_args(binding);
             let marker = binding
                 .annotation()
+                .map(|annotation| self.constant(&info.env, annotation).1)
                 .map(|annotation| annotation.as_str().map_or_else(|| unparse(annotation), str::to_owned));
             match marker.as_deref().and_then(|text| text.split('[').next()).map(last_name) {
                 Some("ClassVar") => continue,

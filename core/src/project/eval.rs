@@ -300,6 +300,7 @@ impl<'s> Project<'s> {
                 (generic, _) => generic,
             },
             ExprKind::Literal(_) => annotation.as_str().map_or(Value::Unknown, |text| self.quoted_type(env, text)),
+            _ if self.is_another_type_for_checkers(env, annotation) => Value::Unknown,
             _ => match self.eval(env, annotation) {
                 Value::Unknown => return self.aliased_type(env, annotation),
                 class => class,
@@ -310,6 +311,14 @@ impl<'s> Project<'s> {
             Value::Class(typed) if !self.is_structural(typed.class) => Value::Instance(Typed::or_subclass(typed.class)),
             _ => Value::Unknown,
         }
+    }
+
+    /// An alias under `TYPE_CHECKING` says what is meant, and the one beside it only has to exist.
+    fn is_another_type_for_checkers(&self, env: &Env<'s>, name: &'s Expr) -> bool {
+        let is_for_checkers =
+            |binding: &Binding| binding.condition == Condition::TypeChecking && binding.value().is_some();
+        let symbol = self.definition(self.lookup(env, name)).symbol();
+        symbol.is_some_and(|symbol| symbol.bindings.len() > 1 && symbol.bindings.iter().any(is_for_checkers))
     }
 
     /// Through an alias such as `Session = Annotated[Db, Depends()]`.

@@ -89,8 +89,8 @@ pub fn class_has(class: &str, member: &str) -> Option<bool> {
     classes.iter().try_fold(false, |found, class| Some(members_of(class)?.contains(member) || found))
 }
 
-/// Whether `from module import *` is known to bind a name that shapes definitions.
-pub fn star_gives(module: &str, name: &str) -> bool {
+/// Whether `from module import *` binds a name. That is known of those that shape definitions, and of modules.
+pub fn star_gives(module: &str, name: &str) -> Option<bool> {
     let names = match module {
         "abc" => "ABC ABCMeta abstractmethod",
         "contextlib" => "asynccontextmanager contextmanager suppress",
@@ -101,9 +101,10 @@ pub fn star_gives(module: &str, name: &str) -> bool {
             "Annotated ClassVar Dict Final Generic Iterable Iterator List Mapping NamedTuple Optional Protocol Sequence \
             Set Type TypedDict Union final overload"
         }
-        _ => return false,
+        _ => return None,
     };
-    crate::spelling::lists(names, name)
+    let is_given = crate::spelling::lists(names, name);
+    (is_given || is_stdlib_module(name)).then_some(is_given)
 }
 
 /// What convention calls a method's first parameter.

@@ -129,11 +129,13 @@ impl<'s> Project<'s> {
 
     fn star_member(&self, module: ModuleId, star: &Binding<'s>, name: &str, visited: &mut Vec<ModuleId>) -> Member<'s> {
         let Some(source) = self.star_source(module, star) else {
-            return match star.kind {
-                BindingKind::From(FromImport { level: 0, module, .. }) if known::star_gives(module, name) => {
-                    Member::External(dotted(module, name))
-                }
-                _ => Member::Unknown(Doubt::Foreign),
+            let BindingKind::From(FromImport { level: 0, module, .. }) = star.kind else {
+                return Member::Unknown(Doubt::Foreign);
+            };
+            return match known::star_gives(module, name) {
+                Some(true) => Member::External(dotted(module, name)),
+                Some(false) => Member::Missing,
+                None => Member::Unknown(Doubt::Foreign),
             };
         };
         if visited.contains(&source) {

@@ -74,7 +74,11 @@ impl<'s> Project<'s> {
         let mut results = Vec::new();
         visit::scope_statements(self.module(function.module).body(function.def), &mut |stmt| match &stmt.kind {
             StmtKind::Return(Some(value)) if !value.is_none() => results.push(value),
-            StmtKind::Expr(Expr { kind: ExprKind::Yield(Some(value)), .. }) => results.push(&**value),
+            StmtKind::Expr(value) | StmtKind::Assign { value: Some(value), .. } => match &value.kind {
+                ExprKind::Yield(Some(yielded)) => results.push(&**yielded),
+                ExprKind::YieldFrom(_) => results.push(value),
+                _ => {}
+            },
             _ => {}
         });
         (self.function_env(&self.env_at(function.module, function.def.span), function.def), results)

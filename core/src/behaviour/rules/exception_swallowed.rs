@@ -1,11 +1,12 @@
 //! `exception-swallowed`.
 
 use crate::behaviour::Found;
-use crate::behaviour::guards::is_logging;
+use crate::behaviour::guards::{is_logging, stand_ins};
 use crate::behaviour::statements::Edit;
 use crate::flow::{Exit, Kind, Step, Term};
 use crate::project::known;
 use crate::report::{Rule, Severity};
+use crate::spelling::lists;
 
 pub static RULE: Rule = Rule {
     id: "exception-swallowed",
@@ -89,7 +90,11 @@ pub(in crate::behaviour) fn in_addition(edit: &Edit, new: usize) -> Option<Found
     // `try: ... except E: pass` and `with suppress(E):` stand in for each other.
     let is_rewritten = || {
         let mut removed = edit.steps.removed().map(|old| edit.steps.old.0[old].term);
-        removed.any(|old| swallows(old) && catches_all_of(old, step.term))
+        let is_tested_for = |old: &Term| {
+            step.term.kind == Kind::Handler
+                && caught_names(&step.term.parts[0]).iter().all(|name| !name.is_empty() && lists(stand_ins(old), name))
+        };
+        removed.any(|old| (swallows(old) && catches_all_of(old, step.term)) || is_tested_for(old))
     };
     let covers_old_code = edit.steps.kept().any(|(_, is)| is_covered(is));
     (swallows(step.term) && !handles(step.term) && covers_old_code && !is_rewritten()).then(|| {

@@ -2,7 +2,7 @@
 
 use crate::behaviour::Found;
 use crate::behaviour::guards::{
-    atoms, behind, gives_up, is_about_platform, is_check, is_logging, only_narrows, stops_when, survives,
+    atoms, behind, gives_up, has_stand_in, is_about_platform, is_check, is_logging, only_narrows, stops_when, survives,
 };
 use crate::behaviour::statements::Edit;
 use crate::flow::{Condition, Exit, Kind, Step, Term};
@@ -77,6 +77,7 @@ pub(in crate::behaviour) fn in_removal(edit: &Edit, old: usize) -> Option<Found>
     let is_guard = |then: &Term| {
         (is_check(step) || is_clamp(then) || stops_when(&steps.old, old).is_some_and(protects_kept_code))
             && !is_loop()
+            && !has_stand_in(edit, old)
             && !is_reworded()
             && is_still_needed(edit, step.term)
     };

@@ -138,13 +138,37 @@ pub(in crate::behaviour) fn in_removal(edit: &Edit, step: &Step) -> Option<Found
     };
     let message = match () {
         () if is_unreachable => "is no longer reached",
-        () if is_replaced || only_narrows(edit, old) || is_in_another_test(edit, old) || has_other_subject() => {
+        () if is_replaced
+            || rewritten().any(|new| is_part_of(old, new))
+            || only_narrows(edit, old)
+            || is_in_another_test(edit, old)
+            || has_other_subject() =>
+        {
             return None;
         }
         () if count(edit.new_body) == 0 => "was removed, and the test now asserts nothing",
         () => "was removed",
     };
     Some(weakened(format!("{} {message}", edit.sides.was(old)), Some(old), None))
+}
+
+/// `r["a"] == 1` is a part of `r == {"a": 1, "b": 2}`.
+fn is_part_of(part: &Term, whole: &Term) -> bool {
+    fn sides(assertion: &Term) -> Vec<(&Term, &Term)> {
+        match (assertion.kind, assertion.parts.first()) {
+            (Kind::Assert, Some(Term { kind: Kind::Compare(Op::Eq), parts, .. })) => {
+                vec![(&parts[0], &parts[1]), (&parts[1], &parts[0])]
+            }
+            _ => Vec::new(),
+        }
+    }
+    sides(part).into_iter().filter(|(item, _)| item.kind == Kind::Subscript).any(|(item, value)| {
+        sides(whole).into_iter().any(|(subject, expected)| {
+            subject.hash == item.parts[0].hash
+                && expected.kind == Kind::Collection
+                && expected.all().any(|it| it.hash == value.hash)
+        })
+    })
 }
 
 /// Whether the module asserts it as often as it did, as it does when a test is split in two.

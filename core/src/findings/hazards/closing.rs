@@ -40,7 +40,11 @@ impl<'s> Watch<'_, 's> {
         let (mut calls, mut rebinds) = (false, false);
         stmt.for_each_expr(&mut |root| {
             visit::expressions(root, &mut |part| {
-                calls |= part.as_call().is_some() || matches!(part.kind, ExprKind::Subscript { .. })
+                calls |= part.as_call().is_some()
+                    || matches!(
+                        part.kind,
+                        ExprKind::Subscript { .. } | ExprKind::Yield(_) | ExprKind::YieldFrom(_) | ExprKind::Await(_)
+                    )
             })
         });
         stmt.for_each_target(&mut |target| rebinds |= self.scene.text(target) == self.variable);

@@ -123,7 +123,7 @@ impl<'s> Run<'_, 's> {
                 let names: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
                 // It runs later, if at all, when its variables may have been rebound.
                 self.is_doubtful = true;
-                self.later(|run| run.shadowing(&names, |run| run.eval(body)))?
+                self.later(body, |run| run.shadowing(&names, |run| run.eval(body)))?
             }
             ExprKind::Lambda { .. } if self.holds_goal(expr.span) => return self.give_up(),
             ExprKind::Lambda { body, .. } => {
@@ -150,7 +150,10 @@ impl<'s> Run<'_, 's> {
     }
 
     fn suspended(&mut self, value: Option<&'s Expr>) -> Flow {
-        self.optional(value)?;
+        if let Some(value) = value {
+            let yielded = self.eval(value)?;
+            self.hand_over(yielded);
+        }
         self.era += 1;
         Ok(self.opaque(&[]))
     }

@@ -34,6 +34,8 @@ impl<'s> Run<'_, 's> {
         self.within(frame, |run| {
             let traits = run.project.traits(function);
             run.is_doubtful |= (traits.is_opaque || traits.wraps_result) && !is_registered(function);
+            // `with` has called the other half first.
+            run.is_doubtful |= matches!(function.def.name.as_str(), "__exit__" | "__aexit__");
             let receiver = run.step(function.def.name_span, |run| Ok(run.receiver(function)))?;
             run.invoke(function, &Arguments::of(receiver.as_slice(), Missing::Input), Some(0)).map(drop)
         })

@@ -10,7 +10,7 @@ use crate::python::{Comprehension, ComprehensionKind, Expr, Op, Stmt};
 use crate::spelling::lists;
 
 /// These run a generator before they return.
-const CONSUMERS: &str = "all any dict extend frozenset join list max min next set sorted sum tuple update";
+const CONSUMERS: &str = "all any dict frozenset join list max min next set sorted sum tuple";
 
 const MAX_UNROLLED: usize = 8;
 
@@ -213,7 +213,7 @@ impl<'s> Run<'_, 's> {
             && self.holds_goal(whole.span)
             && !lists(CONSUMERS, taker)
         {
-            true => self.later(|run| run.shadowing(&names, make)),
+            true => self.later(whole, |run| run.shadowing(&names, make)),
             false => self.shadowing(&names, make),
         }
     }

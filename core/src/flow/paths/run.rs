@@ -10,8 +10,8 @@ use super::slice::Slice;
 use super::values::{Form, Id, Node, Parts};
 use super::{Answer, Outcome, Question, Survey};
 use crate::flow::Origin;
-use crate::project::{Env, FunctionRef, ModuleId, Project};
-use crate::python::{Expr, Name, Span};
+use crate::project::{Binding, Env, FunctionRef, ModuleId, Project};
+use crate::python::{Expr, Name, Span, visit};
 
 /// How deep the evaluation of statements, expressions and calls may nest, all told.
 const MAX_NESTING: u32 = 60;
@@ -214,8 +214,17 @@ impl<'r, 's> Run<'r, 's> {
         result
     }
 
-    /// Runs code that may really run after the handlers around it have been left.
-    pub(super) fn later<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs code that may really run after the handlers around it have been left, and its variables rebound.
+    pub(super) fn later(&mut self, code: &Expr, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let may_follow = |binding: &Binding| binding.span.start > code.span.end || binding.iterable.is_some();
+        let (env, mut is_rebound) = (&self.frame().env, false);
+        visit::expressions(code, &mut |part| {
+            let history = part.as_name().zip(env.scope()).map(|(name, scope)| scope.history(name));
+            is_rebound |= history.is_some_and(|history| history.iter().any(may_follow));
+        });
+        if is_rebound {
+            return self.give_up();
+        }
         let hidden = std::mem::take(&mut self.catchers);
         self.is_doubtful |= !hidden.is_empty();
         let result = run(self);
