@@ -144,7 +144,7 @@ describe("a hand-written contract", () => {
     const listing = (entry) => ({ ...CODE, [CONTRACT]: `## grid.py\n\n- \`${entry}\`\n` });
     for (const rest of ["(bid[, ask])", "(bid, ask) => float", "(bid, ask): float"]) {
       assert.deepEqual(drift(listing(`spread${rest}`)), []);
-      assert.deepEqual(drift(listing(`gap${rest}`)), ["+spread", "-gap"]);
+      assert.deepEqual(drift(listing(`gap${rest}`)), ["+bot.grid.spread", "-bot.grid.gap"]);
     }
   });
 

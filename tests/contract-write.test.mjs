@@ -176,10 +176,9 @@ describe("prose", () => {
   it("is not lost to one of our comments that never closes", () => {
     const text = annotated[CONTRACT];
     const damaged = (at) => ({ ...annotated, [CONTRACT]: `${text.slice(0, at)}→${text.slice(at + 3)}` });
-    assert.throws(
-      () => contractWrite({ files: damaged(text.indexOf("-->")) }),
-      /damaged `greenproof contract` comment/,
-    );
+    const refused = contractWrite({ files: damaged(text.indexOf("-->")) });
+    assert.deepEqual([refused.status, refused.files, refused.deleted], ["inconclusive", [], []]);
+    assert.match(refused.unchecked[0].reason, /damaged `greenproof contract` comment/);
     assert.throws(
       () => contractWrite({ files: damaged(text.indexOf("-->", text.indexOf("Update with"))) }),
       /never closed/,

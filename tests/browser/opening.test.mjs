@@ -75,7 +75,7 @@ describe("a project", () => {
       [Project.of({ "a.zip": "not a zip" }).path("a.zip"), /damaged, encrypted or no zip/],
       [zipOf({ "../up.py": "" }), /\.\.\/up\.py, which is not a path inside/],
       [zipOf({}), /holds no files/],
-      [corruptedZip(), /damaged.*(CRC|signature)/i],
+      [corruptedZip(), /damaged.*fails its checksum/],
       [zipOf({ "huge.py": new Uint8Array(257e6) }), /larger than 256 MB/],
       [understated(zipOf({ "bomb.py": new Uint8Array(20e6) })), /the size of bomb\.py is false/],
     ];

@@ -1,6 +1,8 @@
 // Lists and unpacks a zip, holding each file against its stated size and checksum.
 
-import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { type Entry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { buf as crc32 } from "crc-32";
+import { unzipSync } from "fflate";
 import type { Contents } from "../archive.js";
 
 /** A folder or a zip, listed but not yet read. */
@@ -10,9 +12,9 @@ export interface Source {
 }
 
 export async function zipSource(bytes: Uint8Array): Promise<Source> {
-  const options = { checkCrc32: true, useWebWorkers: false, filenameValidation: "tolerant" } as const;
+  const options = { filenameValidation: "tolerant" } as const;
   const entries = await new ZipReader(new Uint8ArrayReader(bytes), options).getEntries().catch(damaged);
-  const files = new Map<string, FileEntry>();
+  const files = new Map<string, Entry>();
   let packed = 0;
   for (const entry of entries) {
     const path = tidy(entry.filename);
@@ -26,14 +28,31 @@ export async function zipSource(bytes: Uint8Array): Promise<Source> {
     }
     files.set(path, entry);
   }
-  const read = async (path: string): Promise<[string, Uint8Array]> => {
-    const content = await files.get(path)?.arrayBuffer();
-    return [path, new Uint8Array(content ?? [])];
-  };
+  const read = async (paths: string[]) => unpack(bytes, entries, new Set(paths.map((path) => files.get(path))));
   return {
     sizes: new Map([...files].map(([path, entry]) => [path, entry.uncompressedSize])),
-    read: async (paths) => new Map(await Promise.all(paths.map(read)).catch(damaged)),
+    read: (paths) => read(paths).catch(damaged),
   };
+}
+
+/** fflate tells no checksums, and zip.js, which opens a stream for each file, takes seconds over a large project. */
+function unpack(bytes: Uint8Array, entries: Entry[], wanted: Set<Entry | undefined>): Contents {
+  const [listing, byName] = [entries.values(), new Map<string, Entry>()];
+  // The two list entries in one order, but may decode a name differently.
+  const filter = ({ name }: { name: string }): boolean => {
+    const { value: entry } = listing.next();
+    if (entry && wanted.has(entry)) byName.set(name, entry);
+    return wanted.has(entry);
+  };
+  const unpacked = unzipSync(bytes, { filter });
+  if (byName.size < wanted.size) throw new Error("its list of files is ambiguous");
+  const contents: Contents = new Map();
+  for (const [name, entry] of byName) {
+    const content = unpacked[name];
+    if (!content || crc32(content) >>> 0 !== entry.crc32) throw new Error(`${entry.filename} fails its checksum`);
+    contents.set(tidy(entry.filename), content);
+  }
+  return contents;
 }
 
 function damaged(cause: Error): never {
