@@ -142,7 +142,7 @@ describe("a hand-written contract", () => {
 
   it("is held to the name in a signature that is not Python", () => {
     const listing = (entry) => ({ ...CODE, [CONTRACT]: `## grid.py\n\n- \`${entry}\`\n` });
-    for (const rest of ["(bid[, ask])", "(bid, ask) => float", "(bid, ask): float"]) {
+    for (const rest of ["(bid[, ask])", "(bid, ask) => float"]) {
       assert.deepEqual(drift(listing(`spread${rest}`)), []);
       assert.deepEqual(drift(listing(`gap${rest}`)), ["+bot.grid.spread", "-bot.grid.gap"]);
     }

@@ -95,7 +95,7 @@ impl<'c> Statement<'c> {
         let is_sentence = has_label || description.trim_start().starts_with(char::is_alphabetic);
         let head = Head::of(text).filter(|head| head.form == Form::Callable && head.rest.starts_with('('))?;
         // `place(1, "mid")` and `place(mid).side` are examples of a call.
-        let is_notation = head.has_keyword || ["[,", ") =>", "): "].iter().any(|mark| head.rest.contains(mark));
+        let is_notation = head.has_keyword || ["[,", ") =>"].iter().any(|mark| head.rest.contains(mark));
         let declaration = Declaration::of(Head { rest: "(...)", ..head }).filter(|_| is_notation && !is_sentence)?;
         Some(Self { text, declaration, as_call: None, is_code: false, is_certain: false, description })
     }
