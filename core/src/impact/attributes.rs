@@ -153,7 +153,8 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
             || comparison.local_removal(place.env.function()?, name).filter(|_| matches!(found, Member::Missing));
         comparison.removal(&Value::Module(module), name, &found).or_else(local)
     });
-    if guard == Guard::Expected
+    if (removal.is_none() && !matches!(found, Member::Missing))
+        || guard == Guard::Expected
         || guards::is_probed(project, place, name)
         || guards::may_never_run(project, place, removal.is_some())
         || analysis.is_injected(name)
@@ -183,11 +184,7 @@ pub(super) fn check_name<'s>(analysis: &mut Analysis<'_, 's>, place: &Place<'_, 
     let (absence, message) = match removal {
         Some(removal) => (Absence::Removed(removal), format!("`{name}` is no longer defined")),
         // Only a name that the project defines or imports somewhere is taken for a forgotten import.
-        None if matches!(found, Member::Missing)
-            && is_in_edited_module()
-            && !may_be_injected()
-            && is_known_elsewhere(analysis, name) =>
-        {
+        None if is_in_edited_module() && !may_be_injected() && is_known_elsewhere(analysis, name) => {
             (Absence::Unheard, format!("`{name}` is not defined or imported here"))
         }
         None => return,
