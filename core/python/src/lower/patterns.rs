@@ -101,7 +101,8 @@ impl<'a> Lowering<'a> {
                 (group.has_comma, group.item) = (true, Item { after: index, ..Item::default() });
             }
             Tok::Equal | Tok::Colon => {
-                if self.key(group.item.after + 1..index)?.is_some_and(|key| !group.keys.insert(key)) {
+                let key = self.key(group.item.after + 1..index)?;
+                if key.is_some_and(|key| !group.keys.insert(key)) {
                     return invalid(self.tokens[index - 1].span, "this pattern has the same key twice");
                 }
             }
